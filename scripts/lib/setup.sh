@@ -1,0 +1,144 @@
+# shellcheck shell=bash
+# Set-up for the commands in scripts/. Source it, then call the need_* functions;
+# each puts a tool on PATH or exports where it is. Written for bash 3.2 (macOS).
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+export DSH_PLUGINS_ROOT=$ROOT
+export DSH_PLUGINS_CACHE=${DSH_PLUGINS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dsh-plugins}
+
+GOLANGCI_LINT_VERSION=2.12.2
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "${0##*/}: $*"; exit 1; }
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# cached NAME LABEL COMMAND... runs "COMMAND... DIR" once to fill $DSH_PLUGINS_CACHE/NAME.
+# NAME is a link made only when DIR is complete, so an interrupted run leaves no
+# half-installed entry, and of two runs at once the first to finish wins. DIR is
+# never moved, because conda environments record their own path.
+cached() {
+  local entry=$DSH_PLUGINS_CACHE/$1 label=$2 dir began=$SECONDS
+  shift 2
+  [ ! -d "$entry" ] || return 0
+  [ ! -L "$entry" ] || rm -f "$entry"
+  mkdir -p "$DSH_PLUGINS_CACHE/store"
+  dir=$(mktemp -d "$DSH_PLUGINS_CACHE/store/${entry##*/}.XXXXXX")
+  say "Setting up $label (once, in $DSH_PLUGINS_CACHE)"
+  (
+    trap '[ "$entry" -ef "$dir/files" ] || rm -rf "$dir"' EXIT
+    trap 'exit 130' INT TERM HUP
+    "$@" "$dir/files" >&2 || exit
+    ln -sn "$dir/files" "$entry" 2>/dev/null || [ -d "$entry" ]
+  ) || die "could not set up $label; see the output above"
+  say "Set up $label in $((SECONDS - began)) s"
+}
+
+# from_conda SPEC DIR
+from_conda() { micromamba create --quiet --yes --prefix "$2" --override-channels --channel conda-forge "$1"; }
+
+# from_lockfile NAME DIR installs scripts/pinned/NAME exactly as locked, running no package's scripts.
+from_lockfile() {
+  cp -R "$ROOT/scripts/pinned/$1" "$2" && cd "$2" || return
+  if [ -f package-lock.json ]; then
+    npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
+  else
+    pnpm install --frozen-lockfile --ignore-scripts --config.node-linker=hoisted \
+      --config.update-notifier=false --reporter=append-only
+  fi
+}
+
+# pinned NAME LABEL installs scripts/pinned/NAME and sets PINNED to its folder.
+pinned() {
+  local key
+  key=$(cat "$ROOT/scripts/pinned/$1"/* | git hash-object --stdin | cut -c1-12)
+  cached "$1-$key" "$2" from_lockfile "$1"
+  PINNED=$DSH_PLUGINS_CACHE/$1-$key
+}
+
+need_go() {
+  have git || die "git is not on PATH. Install it with your system's package manager."
+  have go || die "Go is not on PATH. Install Go 1.26 or later: https://go.dev/doc/install"
+  # An older Go fetches the toolchain that go.work names, or fails here saying why not.
+  (cd "$ROOT" && go list -m >/dev/null) || die "this needs Go 1.26 or later: https://go.dev/doc/install"
+}
+
+node_is_recent() {
+  have node && node -e '
+    const [major, minor] = process.versions.node.split(".").map(Number)
+    process.exit(major > 22 || (major === 22 && minor >= 19) ? 0 : 1)'
+}
+
+need_node() {
+  node_is_recent && return
+  [ -d "$DSH_PLUGINS_CACHE/node-24" ] || have micromamba ||
+    die "this needs Node.js 22.19 or later (found: $(node --version 2>/dev/null || echo none)). Install it from https://nodejs.org, or install micromamba and this script will fetch it."
+  cached node-24 "Node.js 24" from_conda nodejs=24
+  PATH=$DSH_PLUGINS_CACHE/node-24/bin:$PATH
+}
+
+need_pnpm() {
+  need_node
+  [ -z "${DSH_PLUGINS_PNPM:-}" ] || return 0
+  have npm || die "npm is not on PATH. It comes with Node.js: https://nodejs.org"
+  pinned pnpm "pnpm"
+  export DSH_PLUGINS_PNPM=$PINNED
+  PATH=$PINNED/node_modules/.bin:$PATH
+}
+
+need_dsh() {
+  need_pnpm
+  pinned dsh "DeepSeek Harness (260 MB)"
+  export DSH_PLUGINS_DSH=$PINNED
+  PATH=$PINNED/node_modules/.bin:$PATH
+}
+
+# eslint, tsc and the TypeScript MCP SDK.
+need_js_checks() {
+  need_pnpm
+  pinned checks "eslint, TypeScript and the MCP SDK"
+  export DSH_PLUGINS_CHECKS=$PINNED
+  PATH=$PINNED/node_modules/.bin:$PATH
+}
+
+build_golangci_lint() {
+  say "Building it from source, which takes a few minutes."
+  GOWORK=off GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"
+}
+
+# Sets GOLANGCI_LINT and SHELLCHECK. They stay off PATH, where a conda environment's other programs could shadow the person's.
+# shellcheck disable=SC2034
+need_linters() {
+  local name=golangci-lint-$GOLANGCI_LINT_VERSION
+  if have micromamba; then
+    cached "$name" golangci-lint from_conda "golangci-lint=$GOLANGCI_LINT_VERSION"
+    cached shellcheck shellcheck from_conda shellcheck
+    SHELLCHECK=$DSH_PLUGINS_CACHE/shellcheck/bin/shellcheck
+  else
+    have shellcheck || die "shellcheck is not on PATH. Install it (brew install shellcheck, apt install shellcheck), or install micromamba and this script will fetch it."
+    cached "$name" golangci-lint build_golangci_lint
+    SHELLCHECK=shellcheck
+  fi
+  GOLANGCI_LINT=$DSH_PLUGINS_CACHE/$name/bin/golangci-lint
+}
+
+# modules [NAME] prints the folders listed in go.work, or just NAME after checking that it is one.
+modules() {
+  local all
+  all=$(cd "$ROOT" && go list -m -f '{{.Path}}' | sed 's|.*/||')
+  if [ -z "${1:-}" ]; then
+    printf '%s\n' "$all"
+  else
+    grep -Fx -- "${1%/}" <<<"$all" || die "no module named '$1'. Choose from: ${all//$'\n'/ }"
+  fi
+}
+
+# plugins [NAME] is modules for those that build a plugin binary.
+plugins() {
+  local all
+  all=$(modules | grep -vx -e shared -e scripts)
+  if [ -z "${1:-}" ]; then
+    printf '%s\n' "$all"
+  else
+    grep -Fx -- "${1%/}" <<<"$all" || die "no plugin named '$1'. Choose from: ${all//$'\n'/ }"
+  fi
+}
