@@ -1,0 +1,126 @@
+// Package argv runs a program without a shell, bounded in time and output.
+//
+// The program has no terminal, and the prompts, editors, pagers and colours of
+// git, gh and ssh are turned off, so it fails where it would wait for a person.
+package argv
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+)
+
+// The values that a [Command]'s zero fields stand for.
+const (
+	DefaultTimeout   = time.Minute
+	DefaultKillGrace = 2 * time.Second
+	DefaultMaxOutput = 64 << 10
+)
+
+// MaxSpill is the most output, in bytes, that a spill file holds. The rest is
+// discarded, and a last line in the file says how much.
+const MaxSpill = 64 << 20
+
+// A Command describes one run of a program. Only Args is required.
+type Command struct {
+	// Args is the program and its arguments. A bare name is looked up in the
+	// absolute folders of the PATH that the program gets. A relative path,
+	// such as ./tool, starts at Dir.
+	Args []string
+	// Dir is the working directory; empty means this process's.
+	Dir string
+	// Env holds KEY=value settings that are added to this process's
+	// environment. They also override the ones that turn prompts off.
+	Env []string
+	// Stdin is the program's input; nil means none. Run does not wait for a
+	// Read that is still blocked when the program has ended.
+	Stdin io.Reader
+	// Timeout limits the run. KillGrace is the time between TERM and KILL;
+	// a negative one means none. Windows has no TERM and kills at once.
+	Timeout, KillGrace time.Duration
+	// MaxOutput is the number of bytes kept in memory for both streams
+	// together; negative means none.
+	MaxOutput int
+	// SpillDir is where output beyond MaxOutput goes; empty means the system's
+	// temporary folder. It is created when needed.
+	SpillDir string
+}
+
+// A Result is what a program printed and how it ended.
+type Result struct {
+	// Stdout and Stderr are the start of each stream, never cut inside a UTF-8
+	// character.
+	Stdout, Stderr []byte
+	// ExitCode is -1 if the program did not start or was ended by a signal.
+	ExitCode int
+	// Signal names the signal that ended the program, such as "SIGTERM".
+	Signal string
+	// TimedOut reports that Timeout or the context's deadline ended the run,
+	// and Truncated that the output exceeded MaxOutput.
+	TimedOut, Truncated bool
+	// SpillPath names a file, readable by its owner only, with the rest of both
+	// streams in order of arrival. The caller removes it. It is empty if
+	// nothing was cut, or if the file could not be written.
+	SpillPath string
+	// Duration is the wall time of the run.
+	Duration time.Duration
+}
+
+// Run runs the program and waits for it. A non-zero exit is not an error.
+//
+// The error wraps [context.DeadlineExceeded] after a timeout,
+// [context.Canceled] after cancellation, [os/exec.ErrNotFound] if the program
+// is not on the PATH, and the reader's error if Stdin fails. The Result then
+// holds the output so far. Errors name the program but never its arguments.
+//
+// However the run ends, whatever is left of the program's process group is
+// ended too. A process that has left the group survives, but cannot hang Run.
+func Run(ctx context.Context, c Command) (Result, error) {
+	if len(c.Args) == 0 || c.Args[0] == "" {
+		return Result{ExitCode: -1}, errors.New("no program to run: give its name as the first of Args")
+	}
+	name, began := c.Args[0], time.Now()
+	timeout := cmp.Or(c.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
+		fmt.Errorf("timed out after %s: %w", timeout, context.DeadlineExceeded))
+	defer cancel()
+	if ctx.Err() != nil {
+		return interrupted(ctx, name, Result{ExitCode: -1})
+	}
+
+	// Linux sends the parent-death signal when the starting thread ends, so no
+	// other goroutine may take this thread and end it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	out := &output{room: max(cmp.Or(c.MaxOutput, DefaultMaxOutput), 0), spill: spill{dir: c.SpillDir}}
+	p, err := start(c, out)
+	if err != nil {
+		return Result{ExitCode: -1}, fmt.Errorf("cannot start %s: %w", name, err)
+	}
+	state, err := p.wait(ctx, cmp.Or(c.KillGrace, DefaultKillGrace))
+
+	r := out.finish()
+	r.ExitCode, r.Signal, r.Duration = state.ExitCode(), signalName(state), time.Since(began)
+	switch {
+	case errors.Is(err, errInterrupted):
+		return interrupted(ctx, name, r)
+	case err != nil:
+		return r, fmt.Errorf("%s was stopped: %w", name, err)
+	}
+	return r, nil
+}
+
+// interrupted reports a run that ctx ended, keeping both its error and its cause.
+func interrupted(ctx context.Context, name string, r Result) (Result, error) {
+	err := context.Cause(ctx)
+	if !errors.Is(err, ctx.Err()) {
+		err = fmt.Errorf("%w: %w", ctx.Err(), err)
+	}
+	r.TimedOut = errors.Is(ctx.Err(), context.DeadlineExceeded)
+	return r, fmt.Errorf("%s was stopped: %w", name, err)
+}

@@ -1,0 +1,45 @@
+package argv
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+func TestKeptAndSpilledMakeTheWhole(t *testing.T) {
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		text, budget := rapid.String().Draw(t, "text"), rapid.IntRange(0, 40).Draw(t, "budget")
+		o := &output{room: budget, spill: spill{dir: dir}}
+		if rapid.Bool().Draw(t, "byte by byte") {
+			o.collect(0, iotest.OneByteReader(strings.NewReader(text)))
+		} else {
+			o.collect(0, strings.NewReader(text))
+		}
+		r := o.finish()
+		cut := len(text) > budget
+		if r.Truncated != cut || (r.SpillPath != "") != cut {
+			t.Fatalf("truncated %v, spill %q", r.Truncated, r.SpillPath)
+		}
+		rest, _ := os.ReadFile(r.SpillPath)
+		if string(r.Stdout)+string(rest) != text || !utf8.Valid(r.Stdout) ||
+			len(r.Stdout) > budget || cut && len(r.Stdout) <= budget-utf8.UTFMax {
+			t.Fatalf("kept %q, spilled %q", r.Stdout, rest)
+		}
+	})
+}
+
+func TestBinaryOutputIsUnchanged(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		data := string(rapid.SliceOf(rapid.Byte()).Draw(t, "data"))
+		o := &output{room: len(data)}
+		o.collect(1, iotest.OneByteReader(strings.NewReader(data)))
+		if r := o.finish(); string(r.Stderr) != data || r.Truncated {
+			t.Fatalf("got %+v", r)
+		}
+	})
+}
