@@ -1,0 +1,79 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// maxLine bounds a stored line, so that reading any file takes flat memory.
+const maxLine = 1 << 20
+
+// An Action is what became of a write.
+type Action string
+
+// The actions that this release records. Reading accepts others too.
+const (
+	Written Action = "written"
+	Denied  Action = "denied"
+)
+
+// An Entry is one decision about one path. Other programs read the stored form:
+// add fields at the end, and rename none.
+type Entry struct {
+	Time   time.Time `json:"time"`
+	Tool   string    `json:"tool"`
+	Action Action    `json:"action"`
+	Path   string    `json:"path"`
+	// MatchedBy is the rule behind a denial.
+	MatchedBy string `json:"matchedBy,omitempty"`
+	// ContentSha256 covers the text that the tool was given: for an edit, the
+	// new fragment only.
+	ContentSha256 string   `json:"contentSha256,omitempty"`
+	ResidueKinds  []string `json:"residueKinds,omitempty"`
+	// Session identifies the conversation.
+	Session string `json:"session,omitempty"`
+	// FileSha256 covers the whole file after the write.
+	FileSha256 string `json:"fileSha256,omitempty"`
+	Deleted    bool   `json:"deleted,omitempty"`
+}
+
+// MarshalJSON gives the stored form, whose time is that of JavaScript's
+// toISOString: UTC, with exactly three decimals.
+func (e Entry) MarshalJSON() ([]byte, error) {
+	type fields Entry
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(struct {
+		Time string `json:"time"`
+		fields
+	}{e.Time.UTC().Format("2006-01-02T15:04:05.000Z"), fields(e)})
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
+
+// encode returns one line for each entry, refusing any that could not be read back.
+func encode(entries []Entry) ([]byte, error) {
+	var lines []byte
+	for _, e := range entries {
+		if e.Action != Written && e.Action != Denied {
+			return nil, fmt.Errorf("an entry's action is %q, not %q or %q", e.Action, Written, Denied)
+		}
+		if e.Time.IsZero() {
+			e.Time = time.Now()
+		}
+		if year := e.Time.UTC().Year(); year < 0 || year > 9999 {
+			return nil, fmt.Errorf("an entry's year is %d; check the clock", year)
+		}
+		line, err := e.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		if len(line) >= maxLine {
+			return nil, fmt.Errorf("an entry takes %d bytes, and a line must be under %d", len(line), maxLine)
+		}
+		lines = append(append(lines, line...), '\n')
+	}
+	return lines, nil
+}
