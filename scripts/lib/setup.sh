@@ -69,11 +69,16 @@ node_is_recent() {
 }
 
 need_node() {
-  node_is_recent && return
-  [ -d "$DSH_PLUGINS_CACHE/node-24" ] || have micromamba ||
-    die "this needs Node.js 22.19 or later (found: $(node --version 2>/dev/null || echo none)). Install it from https://nodejs.org, or install micromamba and this script will fetch it."
-  cached node-24 "Node.js 24" from_conda nodejs=24
-  PATH=$DSH_PLUGINS_CACHE/node-24/bin:$PATH
+  [ -z "${DSH_PLUGINS_NODE:-}" ] || return 0
+  if ! node_is_recent; then
+    [ -d "$DSH_PLUGINS_CACHE/node-24" ] || have micromamba ||
+      die "this needs Node.js 22.19 or later (found: $(node --version 2>/dev/null || echo none)). Install it from https://nodejs.org, or install micromamba and this script will fetch it."
+    cached node-24 "Node.js 24" from_conda nodejs=24
+    PATH=$DSH_PLUGINS_CACHE/node-24/bin:$PATH
+  fi
+  # The real file, since a version manager's shim stops working under a scratch HOME.
+  DSH_PLUGINS_NODE=$(node -p process.execPath)
+  export DSH_PLUGINS_NODE
 }
 
 need_pnpm() {

@@ -1,0 +1,65 @@
+package harness
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Root returns the top of the repository.
+func Root(t T) string {
+	return once("root", func() string {
+		work := strings.TrimSpace(Output(t, exec.Command("go", "env", "GOWORK")))
+		if !filepath.IsAbs(work) {
+			t.Fatalf("no go.work is in use; run this inside the repository, with GOWORK unset")
+		}
+		return filepath.Dir(work)
+	})
+}
+
+// setup runs a function of scripts/lib/setup.sh and returns a variable that it
+// set, so that a plain "go test" does its own set-up too.
+func setup(t T, function, variable string) string {
+	return once("setup "+variable, func() string {
+		library := filepath.Join(Root(t), "scripts", "lib", "setup.sh")
+		cmd := exec.Command("bash", "-euc", `. "$1"; "$2"; printf %s "${!3}"`, "setup", library, function, variable)
+		cmd.Stderr = os.Stderr
+		return Output(t, cmd)
+	})
+}
+
+// Node returns the path of a Node.js that is recent enough for DSH.
+func Node(t T) string { return setup(t, "need_node", "DSH_PLUGINS_NODE") }
+
+// Checks returns the folder whose node_modules holds the TypeScript MCP SDK.
+func Checks(t T) string { return setup(t, "need_js_checks", "DSH_PLUGINS_CHECKS") }
+
+// toolsDir returns a folder that holds just node, pnpm and dsh, for the front of PATH.
+func toolsDir(t T) string {
+	return once("tools", func() string {
+		dir, err := os.MkdirTemp(scratchRoot(t), "tools")
+		check(t, err)
+		for name, target := range map[string]string{
+			"node": Node(t),
+			"pnpm": filepath.Join(setup(t, "need_pnpm", "DSH_PLUGINS_PNPM"), "node_modules", ".bin", "pnpm"),
+			"dsh":  filepath.Join(setup(t, "need_dsh", "DSH_PLUGINS_DSH"), "node_modules", ".bin", "dsh"),
+		} {
+			check(t, os.Symlink(target, filepath.Join(dir, name)))
+		}
+		return dir
+	})
+}
+
+// Build builds the program in a folder of the repository, such as "prgate", as a
+// release would, and returns its path. Each is built once per process.
+func Build(t T, folder string) string {
+	return once("build "+folder, func() string {
+		binary := filepath.Join(scratchRoot(t), "bin", filepath.Base(folder))
+		cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./"+folder)
+		cmd.Dir = Root(t)
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+		Output(t, cmd)
+		return binary
+	})
+}
