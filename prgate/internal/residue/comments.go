@@ -1,0 +1,120 @@
+package residue
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+// A testOpening recognises the first line of a test in a comment.
+type testOpening struct {
+	starts  string // a cheap test to pass before the pattern
+	pattern func() *regexp.Regexp
+}
+
+var testOpenings = [...]testOpening{
+	javascript: {"it test describe context specify suite xit", lazyRegexp(
+		"^(?:x?it|test|describe|context|specify|suite)(?:\\.\\w+)*(?:\\(\\s*(?:$|['\"`].*['\"`]\\s*,\\s*(?:$|async\\b|function\\b|[({]|\\w+\\s*=>|\\w+\\);?$))|\\.each[(`])")},
+	golang: {"func t.Run It( Describe(", lazyRegexp(
+		`^(?:func (?:\(\w+ \*?\w+\) Test\w+\(\)|(?:Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.[TBF]\)) *\{|(?:t\.Run|It|Describe)\(".*", func\(.*\{)`)},
+	python: {"def async class", lazyRegexp(
+		`^(?:(?:async )?def test\w*\((?:$|.*,$|.*\)(?: *->.*)?:)|class (?:Test\w*(?:\(.*\))?|\w+\(.*TestCase\)):$)`)},
+	rust: {"#[", lazyRegexp(`^#\[(?:(?:\w+::)?test|rstest)(?:\(.*\))?\](?:$|\s*(?:async |fn |#))`)},
+	java: {"@ public void", lazyRegexp(
+		`^(?:@(?:Test|ParameterizedTest|RepeatedTest)(?:\(.*\))?(?:$|\s+(?:public |void |@))|(?:public )?void test\w+\(\).*\{)`)},
+	ruby: {"def test " + rspecBlocks + " RSpec", lazyRegexp(
+		`^(?:def test_\w+[?!]?(?:\(\))?$|(?:RSpec\.)?(?:it|specify|scenario|describe|context|test)[ (]+(?:['"].*['"].*|[A-Z][\w:]*\)?) (?:do|\{.*)$|it \{.*\}$)`)},
+}
+
+// todoImplement matches a comment that stands where code should be.
+var todoImplement = lazyRegexp(`^(?i:@?(?:todo|fixme)(?:\([^)]*\))?[\s:!-]*` +
+	`(?:implement(?:\s*$|[.!]|\s+(?:me|this|it|later)\b|(?:\s+[\w()]+){1,3}\.?\s*$)|not (?:yet )?implemented|auto-generated method stub|(?:add|write) (?:the |a )?(?:real |actual )?implementation)` +
+	`|(?:your |actual )?(?:code|implementation|logic) goes here|your (?:code|implementation) here|implement me\b` +
+	`|\.\.\. ?\(?(?:rest of|existing|remaining) (?:the )?(?:code|file|implementation|function|class|methods))`)
+
+// A commentRun is the state of a series of comment lines with no code between.
+type commentRun struct {
+	prose    bool // a line of something else came first
+	example  bool // that line introduced sample code
+	reported int  // lines since a test was reported, from 1
+}
+
+// findInComments reports commented-out tests and comments that stand for missing code.
+func (s *source) findInComments() []hit {
+	var (
+		hits []hit
+		run  commentRun
+		last int
+	)
+	for _, c := range s.comments {
+		if gap := s.text[min(last, c.start):c.start]; len(gap) > reach || bytes.Count(gap, []byte("\n")) > 1 || len(bytes.TrimSpace(gap)) > 0 {
+			run = commentRun{}
+		}
+		last = c.end
+		whole := s.text[c.start:c.end]
+		isDoc := hasPrefix(whole, "/**") || hasPrefix(whole, "//!") || hasPrefix(whole, "/*!") || hasPrefix(whole, "///") && s.lang.id == rust
+		for at := c.start; at < c.end; {
+			end := indexFrom(s.text[:c.end], at, "\n")
+			if k, ok := s.judgeComment(commentBody(s.text[at:end], s.lang), &run, isDoc, isQuote(whole[0])); ok {
+				hits = append(hits, hit{at, k})
+			}
+			at = end + 1
+		}
+	}
+	return hits
+}
+
+// commentBody strips a line of its comment marks and cuts it to a bounded length.
+func commentBody(line []byte, lang *language) []byte {
+	marks := "/* \t"
+	if lang.indented() {
+		marks = "#\"' \t"
+	}
+	for len(line) > 0 && among(line[0], marks) {
+		line = line[1:]
+	}
+	line = bytes.TrimSpace(bytes.TrimSuffix(line, []byte("*/")))
+	return line[:min(len(line), 2*reach)]
+}
+
+func (s *source) judgeComment(line []byte, run *commentRun, isDoc, isString bool) (kind, bool) {
+	if len(line) == 0 || hasPrefix(line, "=begin") {
+		return 0, false
+	}
+	if run.reported > 0 {
+		run.reported++
+	}
+	head := string(line[:min(len(line), 16)])
+	if opening := testOpenings[s.lang.id]; startsWithAny(head, opening.starts) && opening.pattern().Match(line) {
+		// Outside tests, and in docstrings, code after prose is documentation.
+		documents := run.prose && (isString || !s.isTest && s.lang.id != rust)
+		if isDoc || run.example || documents || s.lang.id == java && run.reported == 2 {
+			return 0, false
+		}
+		run.reported = 1
+		if s.lang.id == python {
+			return commentedOutPython, true
+		}
+		return commentedOut, true
+	}
+	if run.reported == 0 && line[0] != '@' {
+		run.prose = true
+	}
+	if run.reported == 0 && !run.example && (s.isTest || s.lang.id == rust) {
+		run.example = introducesExample(line)
+	}
+	if s.lang.id == golang && strings.HasSuffix(baseName(s.path), "_test.go") && (string(line) == "go:build ignore") {
+		return skipGo, true
+	}
+	if among(line[0]|0x20, "tfyaicl.`") && startsWithAny(strings.ToLower(head), "todo @todo fixme your actual code implement logic ...") {
+		return stubTodo, todoImplement().Match(line)
+	}
+	return 0, false
+}
+
+func introducesExample(line []byte) bool {
+	if hasPrefix(line, "```") || hasPrefix(line, "@example") {
+		return true
+	}
+	return (line[len(line)-1] == ':' || len(line) < 12) && mentions(line, "example usage e.g. like use follow such instance")
+}

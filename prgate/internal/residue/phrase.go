@@ -1,0 +1,194 @@
+package residue
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A token is a lower-case word, "." for the end of a sentence, "," for a
+// pause within one, or "=" for punctuation that belongs to code.
+type token struct {
+	word string
+	end  int // the offset after it
+}
+
+// A sentence reads tokens from text on demand. It reads through line breaks
+// and comment marks, so wrapped text is the same as unwrapped.
+type sentence struct {
+	text   []byte
+	pos    int
+	limit  int
+	tokens []token
+}
+
+func (s *sentence) reset(start int) {
+	s.pos, s.limit, s.tokens = start, min(len(s.text), start+3*reach), s.tokens[:0]
+}
+
+// word returns token i, or "" past the end of what may be read.
+func (s *sentence) word(i int) string {
+	for i >= len(s.tokens) {
+		if s.pos >= s.limit {
+			return ""
+		}
+		if word := s.read(); word != "" {
+			s.tokens = append(s.tokens, token{word, s.pos})
+		}
+	}
+	return s.tokens[i].word
+}
+
+// read consumes a token, or something that separates tokens and gives "".
+func (s *sentence) read() string {
+	text, start := s.text[:s.limit], s.pos
+	c := text[start]
+	s.pos++
+	next := byteAt(text, s.pos)
+	switch {
+	case isWordByte(c):
+		s.pos = wordEnd(text, start)
+		word := strings.ToLower(string(text[start:s.pos]))
+		for _, apostrophe := range [...]string{"'", "\u2019"} {
+			if from := s.pos + len(apostrophe); hasPrefix(text[s.pos:], apostrophe) && isWordByte(byteAt(text, from)) {
+				s.pos = wordEnd(text, from)
+				return word + "'" + strings.ToLower(string(text[from:s.pos]))
+			}
+		}
+		return word
+	case c == '\\' && among(next, "nrt"):
+		s.pos++
+	case c == '.' && isWordByte(next), c == '=', c == '{', c == '}', c == '(' && isWordByte(byteAt(text, start-1)) && !hasPrefix(text[s.pos:], "s)"):
+		return "="
+	case c == '!' && among(byteAt(text, start-1), "/<"):
+	case c == '.', c == '!', c == '?':
+		return "."
+	case c == ',', c == ':', c == ';', c == ']', c == '-' && next == ' ' && byteAt(text, start-1) == ' ':
+		return ","
+	case c >= utf8.RuneSelf:
+		r, size := utf8.DecodeRune(text[start:])
+		if s.pos = start + size; r == '\u2014' || r == '\u2013' {
+			return ","
+		}
+	}
+	return ""
+}
+
+// A phrase is a pattern over tokens, written as space-separated steps:
+//
+//	a|b_c   the word a, or the words b c
+//	$name   any choice of a named set; may be mixed with words
+//	x?  x*  x at most once, or a few times
+//	!x      x does not come next
+//	~       a few words of the same sentence
+//
+// A pause between two steps is passed over only if the phrase names it.
+type phrase []step
+
+type step struct {
+	choices  map[string][][]string // the rest of each choice, by its first word; nil for ~
+	min, max int
+	negated  bool
+}
+
+func parsePhrase(pattern string) phrase {
+	var p phrase
+	for field := range strings.FieldsSeq(pattern) {
+		st := step{min: 1, max: 1}
+		switch field[len(field)-1] {
+		case '~':
+			p = append(p, step{max: 6})
+			continue
+		case '?':
+			st.min = 0
+		case '*':
+			st.min, st.max = 0, 4
+		}
+		field, st.negated = strings.CutPrefix(strings.TrimRight(field, "?*"), "!")
+		st.choices = map[string][][]string{}
+		st.add(field)
+		p = append(p, st)
+	}
+	return p
+}
+
+func (st step) add(choices string) {
+	for choice := range strings.SplitSeq(choices, "|") {
+		if choice[0] == '$' {
+			st.add(wordSet(choice[1:]))
+			continue
+		}
+		words := strings.Split(choice, "_")
+		st.choices[words[0]] = append(st.choices[words[0]], words[1:])
+	}
+}
+
+// matches reports whether the phrase starts at token i.
+func (p phrase) matches(s *sentence, i int) bool { return p.match(s, i, 0) }
+
+// match is matches when the first step has been taken some times already.
+func (p phrase) match(s *sentence, i, taken int) bool {
+	if len(p) == 0 {
+		return true
+	}
+	st := &p[0]
+	if taken >= st.min && p[1:].match(s, i, 0) {
+		return true
+	}
+	if taken == st.max {
+		return false
+	}
+	word := s.word(i)
+	if st.choices == nil {
+		return word != "" && word != "." && word != "=" && p.match(s, i+1, taken+1)
+	}
+	if word == "" {
+		word = "." // the text's end is a sentence's end
+	}
+	for _, rest := range st.choices[word] {
+		if s.continues(i+1, rest) {
+			if st.negated {
+				return false
+			}
+			if p.match(s, i+1+len(rest), taken+1) {
+				return true
+			}
+		}
+	}
+	return st.negated && p[1:].match(s, i, 0)
+}
+
+func (s *sentence) continues(i int, words []string) bool {
+	for n, word := range words {
+		if s.word(i+n) != word {
+			return false
+		}
+	}
+	return true
+}
+
+// A phraseSet finds phrases by their first word. A phrase's first step must
+// be neither optional nor negated.
+type phraseSet map[string][]phrase
+
+func newPhraseSet(patterns ...string) phraseSet {
+	set := phraseSet{}
+	for _, pattern := range patterns {
+		p := parsePhrase(pattern)
+		for word := range p[0].choices {
+			set[word] = append(set[word], p)
+		}
+	}
+	return set
+}
+
+// within reports whether a phrase starts in the first n tokens of s, before any code.
+func (set phraseSet) within(s *sentence, n int) bool {
+	for i := 0; i < n && s.word(i) != "" && s.word(i) != "="; i++ {
+		for _, p := range set[s.word(i)] {
+			if p.matches(s, i) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,94 @@
+// Package residue finds what an agent should not leave in a file: text aimed
+// at an AI reviewer, skipped or focused tests, debugging aids, stubs and
+// hidden characters.
+//
+// Code rules see the text with its comments and strings blanked out, so a
+// marker that is only quoted is clean. Each pass is linear, and the work done
+// at a hit is bounded. Everything here is safe for concurrent use.
+package residue
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"unicode/utf8"
+)
+
+// A Finding is one kind of residue on one line.
+type Finding struct {
+	Line  int    // from 1; where the residue starts
+	Kind  string // one of [Kinds], such as "residue/test-skip"
+	Class Class
+}
+
+// Scan returns the residue in text, sorted by line, with each kind at most
+// once a line. The text is UTF-8 with LF or CRLF line ends; binary data has no
+// findings. The language comes from path, in any letter case, or else from a
+// shebang. In other files only injection and hidden characters are looked for.
+func Scan(path string, text []byte) []Finding {
+	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
+	lang := languageOf(path, text)
+	if isBinary(text, lang != nil) {
+		return nil
+	}
+	hits := findHidden(text)
+	hits = append(hits, findInjection(text, isProse(path))...)
+	if lang != nil {
+		src := newSource(path, text, lang)
+		hits = append(hits, src.findInCode()...)
+		hits = append(hits, src.findInComments()...)
+	}
+	return locate(text, hits)
+}
+
+const byteOrderMark = "\uFEFF"
+
+// A hit is a finding whose place is still a byte offset.
+type hit struct {
+	at   int
+	kind kind
+}
+
+// locate turns offsets into lines and drops repeats within a line.
+func locate(text []byte, hits []hit) []Finding {
+	slices.SortFunc(hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind))
+	})
+	var (
+		found    []Finding
+		lastLine [kindCount]int
+	)
+	line, counted := 1, 0
+	for _, h := range hits {
+		line += bytes.Count(text[counted:h.at], []byte{'\n'})
+		counted = h.at
+		if lastLine[h.kind] != line {
+			lastLine[h.kind] = line
+			info := kindInfos[h.kind]
+			found = append(found, Finding{Line: line, Kind: info.Kind, Class: info.Class})
+		}
+	}
+	return found
+}
+
+// isBinary judges the start of text. Like git it goes by NUL bytes, except
+// that a stray one does not exempt a source file from being scanned.
+func isBinary(text []byte, isSource bool) bool {
+	sample := text[:min(len(text), 8000)]
+	if nuls := bytes.Count(sample, []byte{0}); nuls > 0 && (!isSource || nuls > 1+len(sample)/500) {
+		return true
+	}
+	control, invalid := 0, 0
+	for i := 0; i < len(sample); {
+		r, size := utf8.DecodeRune(sample[i:])
+		switch {
+		case r == utf8.RuneError && size == 1:
+			invalid++
+		case r < '\t' || '\r' < r && r < ' ' && r != 0x1b:
+			control++
+		}
+		i += size
+	}
+	// Invalid bytes with no control characters are a legacy encoding.
+	return control > 1 && control+invalid > len(sample)/20
+}

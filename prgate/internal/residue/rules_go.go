@@ -1,0 +1,60 @@
+package residue
+
+import (
+	"strings"
+	"sync"
+)
+
+var goIndex = sync.OnceValue(func() *ruleIndex {
+	spec := all(use.called, use.titled, inGinkgo)
+	decorator := all(use.inTestFile, precededBy(`",`+" `,"), followedBy(",func( ,Label("))
+	return indexRules([]rule{
+		{skipGo, "*.Skip *.Skipf *.SkipNow", all(use.called, use.startsStatement, onTestingT, use.skipsAlways)},
+		{skipGo, ginkgoNodes("X") + ginkgoNodes("P"), spec},
+		{skipGo, "Pending ginkgo.Pending", decorator},
+		{focused, ginkgoNodes("F"), spec},
+		{focused, "Focus ginkgo.Focus", decorator},
+		{skipGo, "*.SkipConvey", spec},
+		{focused, "*.FocusConvey", spec},
+
+		{debugBreakpoint, "runtime.Breakpoint", all(use.called, use.unguarded)},
+		{debugDump, "spew.Dump spew.Printf spew.Println litter.Dump pp.Print pp.Println pretty.Println godump.Dump q.Q",
+			all(use.called, use.startsStatement, use.unguarded)},
+		{debugPrint, "fmt.Print fmt.Printf fmt.Println print println os.Stderr.WriteString", all(use.called, printsMarker)},
+		{debugPrint, "fmt.Fprint fmt.Fprintf fmt.Fprintln", all(use.called, toConsole, printsMarker)},
+
+		{stubClassic, "panic", all(saysUnfinished, use.alwaysReached)},
+	})
+})
+
+// ginkgoNodes names Ginkgo's containers and specs with a prefix letter.
+func ginkgoNodes(prefix string) string {
+	var names strings.Builder
+	for node := range strings.FieldsSeq("Describe Context When It Specify DescribeTable Entry") {
+		names.WriteString("*." + prefix + node + " ")
+	}
+	return names.String()
+}
+
+func inGinkgo(u use) bool {
+	return strings.HasPrefix(u.name, "ginkgo.") || !strings.Contains(u.name, ".") && (u.isTest || u.startsStatement())
+}
+
+// onTestingT reports whether Skip is the testing package's, a suite's or Ginkgo's.
+func onTestingT(u use) bool {
+	receiver := u.name[:max(0, strings.LastIndexByte(u.name, '.'))]
+	if endsWithAny(string(u.before()), ".T() GinkgoT()") {
+		return true
+	}
+	if u.name == "Skip" || receiver == "ginkgo" {
+		return u.isTest && u.titled()
+	}
+	// Readers and iterators have Skip too, but take a count or nothing.
+	gives := u.titled() || strings.HasSuffix(u.name, "SkipNow")
+	if oneOf(receiver, "t tb") {
+		return u.isTest || gives
+	}
+	declared := squeeze(u.codeOf(u.innermost(u.start).header))
+	return anyOf(declared, receiver+"*testing. "+receiver+"testing.TB", strings.Contains) && receiver != "" ||
+		u.isTest && gives && (oneOf(receiver, "b f c tt") || endsWithAny(receiver, ".t .T"))
+}

@@ -1,0 +1,109 @@
+package residue
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+)
+
+var javascriptIndex = sync.OnceValue(func() *ruleIndex {
+	declares := followedBy("( .each .concurrent .failing .for .serial .sequential .parallel `")
+	titledCall := all(use.called, use.startsStatement, use.titled)
+	return indexRules([]rule{
+		{skipJS, "*.skip *.fixme", all(onTestFunction, declares, skipsWithoutCondition, use.unconditional)},
+		{skipJS, "this.skip t.skip ctx.skip context.skip testInfo.skip", all(use.called, use.inTestFile, hasNoCondition, use.skipsAlways)},
+		{skipJS, "pending skip", all(use.called, use.inTestFile, use.startsStatement, hasNoCondition, endsStatement, use.skipsAlways)},
+		{skipJS, "*.todo", all(onTestFunction, use.titled, hasMoreArguments)},
+		{skipJS, "*.skipIf", all(onTestFunction, followedBy("(true)"))},
+		{skipJS, "*.runIf", all(onTestFunction, followedBy("(false)"))},
+		{skipJS, "Deno.test.ignore", all(use.called, use.unconditional)},
+		{skipJS, "skip ignore", all(isTestOption, use.unconditional)},
+		{skipXit, "xit xtest xdescribe xcontext xspecify xsuite", all(use.startsStatement, either(use.called, followedBy(".each")), use.unconditional)},
+		{focused, "*.only", all(onTestFunction, declares, use.unconditional)},
+		{focused, "only", all(followedBy(":true"), isTestOption)},
+		{focused, "fdescribe fcontext", all(use.called, use.startsStatement)},
+		{focused, "fit ftest", either(all(titledCall, takesCallback), all(use.startsStatement, followedBy(".each")))},
+
+		{debugBreakpoint, "debugger", all(isDebuggerStatement, use.unguarded)},
+		{debugBreakpoint, "debug", precededBy("{@")},
+		{debugBreakpoint, "*.page.pause cy.pause cy.debug browser.debug", all(followedBy("()"), use.unguarded)},
+		{debugDump, "screen.debug screen.logTestingPlaygroundURL", all(use.called, use.unguarded)},
+		{debugDump, "console.trace", all(followedBy("()"), use.unguarded)},
+		{debugPrint, "*.console.log *.console.debug *.console.info *.console.warn *.console.error *.console.trace *.console.dir " +
+			"process.stdout.write process.stderr.write alert window.alert", all(use.called, printsMarker)},
+
+		{stubJS, "Error", all(precededBy("thrownew throw"), saysUnfinished, use.alwaysReached, concrete)},
+		{stubClassic, "NotImplementedError NotImplementedException", all(precededBy("thrownew"), use.alwaysReached, concrete)},
+	})
+})
+
+// onTestFunction reports whether the name is a member of it, test, describe or the like.
+func onTestFunction(u use) bool {
+	root, rest, _ := strings.Cut(u.name, ".")
+	switch {
+	case rest == "":
+		return false
+	case oneOf(root, "it test describe suite specify bench QUnit Deno Scenario Feature"):
+		return true
+	case oneOf(root, "context t tap ava") || endsWithAny(root, "Test Suite"):
+		// Names that other code uses too: go by the shape of the call.
+		return u.titled() && takesCallback(u)
+	}
+	return false
+}
+
+// skipsWithoutCondition tells skip("title", fn) and skip() from Playwright's
+// skip(condition, "why").
+func skipsWithoutCondition(u use) bool {
+	if !u.called() || hasNoCondition(u) {
+		return true
+	}
+	first, rest, _ := bytes.Cut(u.codeOf(u.args()), []byte(","))
+	return !bytes.ContainsAny(first, "=!&|<>") && startsWithAny(squeeze(rest), "( async function")
+}
+
+func hasNoCondition(u use) bool {
+	return startsWithAny(u.ahead(), "() (true) (true,") || u.titled() && !bytes.ContainsAny(firstArgument(u), "=!")
+}
+
+func firstArgument(u use) []byte {
+	first, _, _ := bytes.Cut(u.codeOf(u.args()), []byte(","))
+	return first
+}
+
+func hasMoreArguments(u use) bool {
+	_, rest, _ := bytes.Cut(u.codeOf(u.args()), []byte(","))
+	return len(bytes.TrimSpace(rest)) > 0
+}
+
+func takesCallback(u use) bool { return mentions(u.codeOf(u.args()), "=> function") }
+
+// endsStatement reports whether the call is not chained, and not a method's declaration.
+func endsStatement(u use) bool {
+	return !among(byteAt(u.code, skipSpace(u.code, min(len(u.code), u.args().end+1))), "{.:")
+}
+
+// testWithOptions matches a test call up to the brace of its options.
+var testWithOptions = lazyRegexp("(?:^|[^\\w.])(?:(?:t\\.|Deno\\.)?test|it|describe|suite)\\((?:[\"'`][^\"'`]*[\"'`],|\\w+,)?$")
+
+// isTestOption reports whether the name is a key set to true or a reason in
+// the options of a test, as in test("a", { skip: true }, fn).
+func isTestOption(u use) bool {
+	ahead := u.ahead()
+	if !startsWithAny(ahead, `:true, :true} :'' :"" :`+"``") || startsWithAny(ahead[3:], "= !") {
+		return false
+	}
+	return testWithOptions().MatchString(squeeze(u.codeOf(u.innermost(u.start).header)))
+}
+
+// isDebuggerStatement tells the keyword from a property or a word in JSX text.
+func isDebuggerStatement(u use) bool {
+	before, after := u.before(), u.after()
+	if len(after) > 0 && !among(after[0], ";}") {
+		return false
+	}
+	if len(before) == 0 && byteAt(u.code, skipSpaceBack(u.code, u.start)-1) == '>' {
+		return byteAt(u.code, u.end) == ';'
+	}
+	return u.startsStatement() || bytes.HasSuffix(before, []byte(":"))
+}

@@ -1,0 +1,172 @@
+package residue
+
+import "bytes"
+
+// A block is a body of statements that encloses the current place.
+type block struct {
+	header span // what introduces it: `if x`, `def f():`, `it("a", () =>`
+	indent int  // in indented languages
+	parens int  // brackets open outside it, in the others
+
+	judged      bool // the next two are set
+	conditional bool // it or a block around it runs only sometimes
+	debugOnly   bool // it or a block around it is there for debugging
+}
+
+// A scope follows the block structure forwards through a source. It moves
+// only when a rule asks, so a file with no suspects never pays for it.
+type scope struct {
+	pos       int
+	statement int // where the current statement starts
+	parens    int
+	blocks    []block
+}
+
+const branchWords = "if else elif elsif unless switch case when default select match catch except rescue"
+
+// enter brings the scope up to at, which must not be before an earlier call's.
+func (s *source) enter(at int) {
+	for ; s.pos < at; s.pos++ {
+		switch c := s.code[s.pos]; {
+		case c == '\n':
+			s.endLine()
+		case s.lang.id == ruby: // its indentation says enough, and brackets may hold blocks
+		case c == '(' || c == '[' || c == '{' && s.lang.id == python:
+			s.parens++
+		case c == ')' || c == ']' || c == '}' && s.lang.id == python:
+			s.parens = max(0, s.parens-1)
+		case c == '{':
+			s.blocks = append(s.blocks, block{header: span{s.statement, s.pos}, parens: s.parens})
+			s.statement, s.parens = s.pos+1, 0
+		case c == '}':
+			s.closeBrace()
+		case c == ';' && s.parens == 0 && s.lang.id != golang && s.lang.id != python:
+			s.statement = s.pos + 1
+		}
+	}
+}
+
+func (s *source) closeBrace() {
+	s.statement = s.pos + 1
+	if top := len(s.blocks) - 1; top >= 0 {
+		b := s.blocks[top]
+		s.blocks, s.parens = s.blocks[:top], b.parens
+		if b.parens > 0 { // a literal or callback in the middle of a statement
+			s.statement = b.header.start
+		}
+	}
+}
+
+// endLine starts a new statement at the next line unless this one carries on.
+func (s *source) endLine() {
+	next := s.pos + 1
+	for next < len(s.code) && isSpace(s.code[next]) {
+		next++
+	}
+	last, first := byteAt(s.code, skipSpaceBack(s.code, s.pos)-1), byteAt(s.code, next)
+	ended := span{s.statement, s.pos}
+	s.pos = next - 1
+	if s.parens > 0 || among(last, ",=\\") || last == '&' || last == '|' && s.lang.id != ruby || among(first, ".&|?:") {
+		return
+	}
+	if !s.lang.indented() {
+		if first != '{' && !awaitsBody(s.codeOf(ended), last) {
+			s.statement = next
+		}
+		return
+	}
+	s.statement = next
+	was, now := s.indentAt(ended.start), s.indentAt(next)
+	if now > was {
+		s.blocks = append(s.blocks, block{header: ended, indent: was})
+	}
+	for len(s.blocks) > 0 && s.blocks[len(s.blocks)-1].indent >= now {
+		s.blocks = s.blocks[:len(s.blocks)-1]
+	}
+}
+
+// awaitsBody reports whether a statement so far is a bare `if (...)`, `else`
+// or attribute, which governs the next line.
+func awaitsBody(statement []byte, last byte) bool {
+	statement = bytes.TrimSpace(statement)
+	if last == ']' {
+		return hasPrefix(statement, "#[")
+	}
+	if string(statement) == "else" {
+		return true
+	}
+	if last != ')' || !startsWithAny(string(statement[:wordEnd(statement, 0)]), "if else") {
+		return false
+	}
+	return closingBracket(statement, indexFrom(statement, 0, "(")) == len(statement)-1
+}
+
+// closingBracket returns the offset of the partner of the bracket at open, or
+// where it gave up looking.
+func closingBracket(code []byte, open int) int {
+	limit, depth := min(len(code), open+2*reach), 0
+	for i := open; i < limit; i++ {
+		switch code[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return limit
+}
+
+func (s *source) indentAt(i int) int {
+	start := lineStart(s.code, i)
+	return skipSpace(s.text, start) - start
+}
+
+// codeOf and textOf return a span, cut to a bounded length.
+func (s *source) codeOf(p span) []byte { return s.code[p.start:min(p.end, p.start+reach)] }
+func (s *source) textOf(p span) []byte { return s.text[p.start:min(p.end, p.start+reach)] }
+
+// innermost returns the judged block around at; at the top level, a zero block.
+func (s *source) innermost(at int) block {
+	s.enter(at)
+	i := len(s.blocks)
+	for i > 0 && !s.blocks[i-1].judged {
+		i--
+	}
+	var outer block
+	if i > 0 {
+		outer = s.blocks[i-1]
+	}
+	for ; i < len(s.blocks); i++ {
+		b := &s.blocks[i]
+		b.judged = true
+		b.conditional = outer.conditional || s.isBranch(b.header)
+		b.debugOnly = outer.debugOnly || s.isDebugSwitch(b.header)
+		outer = *b
+	}
+	return outer
+}
+
+// isBranch reports whether p holds a condition that is not plainly always true.
+func (s *source) isBranch(p span) bool {
+	code := bytes.TrimSpace(s.codeOf(p))
+	if hasPrefix(code, "export default") || hasPrefix(code, "default ") {
+		return false
+	}
+	return hasWord(code, branchWords) && !startsWithAny(string(bytes.ReplaceAll(code, []byte(" "), nil))+"{", "iftrue{ if(true) ifTrue:")
+}
+
+// isDebugSwitch reports whether p tests a debug flag or declares a debugging
+// or logging function.
+func (s *source) isDebugSwitch(p span) bool {
+	code := s.codeOf(p)
+	if s.isBranch(p) || hasWord(code, "cfg") || bytes.Contains(code, []byte("&&")) {
+		return mentions(s.textOf(p), "debug dbg verbos trace pdb loglevel log_level level. __dev__ .dev isdev development node_env")
+	}
+	name, _, _ := bytes.Cut(code, []byte("("))
+	if hasPrefix(bytes.TrimSpace(code), "func (") { // a Go method
+		name = code[:indexFrom(code, len(name)+1, "(")]
+	}
+	return mentions(name, "debug dbg logger trace") && !mentions(name, "test") || hasWord(name, "log logf Logf")
+}

@@ -1,0 +1,69 @@
+package residue
+
+import "bytes"
+
+// Words that say a body is missing for now, and words that say it is missing by design.
+const (
+	unfinishedWords = "notimplemented notyetimplemented unimplemented implementme implementthis tobeimplemented"
+	byDesignWords   = "subclass sub-class overrid abstract derived childclass mustimplement shouldimplement mustbeimplemented " +
+		"support implementedon implementedfor implementedin implementedby"
+)
+
+// saysUnfinished reports whether an error's message calls the code unwritten.
+func saysUnfinished(u use) bool {
+	text := []byte(squeeze(u.message()))
+	if mentions(text[:min(len(text), 4)], "todo") {
+		return hasWord(u.message(), "TODO") || len(text) == 4 || text[4] == ':'
+	}
+	return mentions(text, unfinishedWords+" notsupportedyet") && (mentions(text, "yet") || !mentions(text, byDesignWords))
+}
+
+// concrete reports whether nothing marks the function or its class as abstract.
+func concrete(u use) bool {
+	body := u.innermost(u.start)
+	if !body.judged {
+		return true
+	}
+	// Decorators and doc comments come just above the header, a docstring below.
+	from := body.header.start
+	for range 4 {
+		above := lineStart(u.text, max(0, lineStart(u.text, from)-1))
+		if !among(byteAt(u.text, skipSpace(u.text[:from], above)), "@#*/") {
+			break
+		}
+		from = above
+	}
+	if mentions(u.text[max(from, u.start-4*reach):u.start], "abstract subclass overrid") && u.lang.id != java {
+		return false
+	}
+	if len(u.blocks) < 2 {
+		return true
+	}
+	class, _, _ := bytes.Cut(u.codeOf(u.blocks[len(u.blocks)-2].header), []byte("extends"))
+	return !mentions(class, "abstract base interface protocol abc mixin trait")
+}
+
+// isMethod reports whether the use is in the body of a Python or Ruby method.
+func isMethod(u use) bool {
+	header := u.codeOf(u.innermost(u.start).header)
+	return u.lang.id == ruby || len(u.blocks) > 1 || hasWord(header, "self cls")
+}
+
+// raisesNotImplemented judges NotImplementedError. In a method it is the usual
+// way to say "abstract", so there the message has to say otherwise.
+func raisesNotImplemented(u use) bool {
+	if !u.alwaysReached() || !concrete(u) {
+		return false
+	}
+	if mentions(u.text[u.end:lineEnd(u.text, u.end)], "todo fixme") || saysUnfinished(u) {
+		return true
+	}
+	return !isMethod(u) && len(u.message()) == 0
+}
+
+// hasTodoComment reports whether the line ends in a TODO or FIXME comment.
+func hasTodoComment(u use) bool {
+	_, comment, _ := bytes.Cut(u.text[u.end:lineEnd(u.text, u.end)], []byte("#"))
+	comment = bytes.TrimSpace(comment)
+	return len(u.after()) == 0 && mentions(comment[:min(len(comment), 5)], "todo fixme")
+}

@@ -1,0 +1,216 @@
+package residue
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A use is one occurrence of a qualified name in code.
+type use struct {
+	*source
+	start, end int
+	name       string // joined with dots; starts with one if qualified by an expression
+}
+
+// useAt extends a word backwards over its qualifiers.
+func (s *source) useAt(start, end int) use {
+	const deepest = 6
+	name := string(s.code[start:end])
+	for range deepest {
+		dot := start - 1
+		if byteAt(s.code, dot) == ':' && byteAt(s.code, dot-1) == ':' {
+			dot--
+		} else if byteAt(s.code, dot) != '.' {
+			break
+		}
+		qualifierEnd := skipSpaceBack(s.code, dot)
+		start = wordStart(s.code, qualifierEnd)
+		name = string(s.code[start:qualifierEnd]) + "." + name
+		if start == qualifierEnd {
+			start = dot
+			break
+		}
+	}
+	return use{s, start, end, name}
+}
+
+// is matches the name as [rule] describes.
+func (u use) is(name string) bool {
+	if bare, ok := strings.CutPrefix(name, "*."); ok {
+		return u.name == bare || strings.HasSuffix(u.name, name[1:])
+	}
+	return u.name == name
+}
+
+// before and after return the rest of the line's code, trimmed.
+func (u use) before() []byte { return bytes.TrimSpace(u.code[lineStart(u.code, u.start):u.start]) }
+func (u use) after() []byte  { return bytes.TrimSpace(u.code[u.end:lineEnd(u.code, u.end)]) }
+
+// ahead returns a little of the code after the name, across lines, without spaces.
+func (u use) ahead() string {
+	const enough = 24
+	out := make([]byte, 0, enough)
+	for i, limit := u.end, min(len(u.code), u.end+reach); i < limit && len(out) < enough; i++ {
+		if !isSpace(u.code[i]) {
+			out = append(out, u.code[i])
+		}
+	}
+	return string(out)
+}
+
+// squeeze removes white space.
+func squeeze(code []byte) string {
+	out := make([]byte, 0, len(code))
+	for _, c := range code {
+		if !isSpace(c) {
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}
+
+// args returns what is between the parentheses of a call, or for a Ruby call
+// without them the rest of the line.
+func (u use) args() span {
+	open := u.end
+	if byteAt(u.code, open) == '!' {
+		open++
+	}
+	for byteAt(u.code, open) == ' ' && open-u.end < 4 {
+		open++
+	}
+	if byteAt(u.code, open) == '(' {
+		return span{open + 1, closingBracket(u.code, open)}
+	}
+	if u.lang.id == ruby {
+		return span{u.end, lineEnd(u.code, u.end)}
+	}
+	return span{u.end, u.end}
+}
+
+// message returns the start of the first string among the arguments.
+func (u use) message() []byte {
+	args := u.args()
+	n := bytes.IndexAny(u.code[args.start:args.end], "\"'`")
+	if n < 0 {
+		return nil
+	}
+	start := args.start + n + 1
+	return u.text[start:indexFrom(u.code[:args.end], start, string(u.code[start-1:start]))]
+}
+
+func (u use) inTestFile() bool { return u.isTest }
+
+// called reports whether the name is called here, rather than declared.
+func (u use) called() bool {
+	if byteAt(u.code, skipSpace(u.code, u.end)) != '(' {
+		return false
+	}
+	before := u.before()
+	return !oneOf(string(before[wordStart(before, len(before)):]), "def function func fn void new")
+}
+
+// startsStatement reports whether nothing but a condition comes before the name.
+func (u use) startsStatement() bool {
+	before := u.before()
+	if len(before) == 0 {
+		return !among(byteAt(u.code, skipSpaceBack(u.code, u.start)-1), "([,=.")
+	}
+	last := before[len(before)-1]
+	return among(last, ";{})") || last == ':' && u.lang.id == python || last == '|' && u.lang.id == ruby ||
+		bytes.HasSuffix(before, []byte("=>")) && u.lang.id != ruby ||
+		oneOf(string(before[wordStart(before, len(before)):]), "else do then await return")
+}
+
+// titled reports whether the first argument is a string.
+func (u use) titled() bool {
+	args := u.args()
+	return isQuote(byteAt(u.code[:args.end], skipSpace(u.code, args.start)))
+}
+
+// ownStatement is the statement up to the name, plus any Ruby modifier after it.
+func (u use) ownStatement() span {
+	u.enter(u.start)
+	p := span{max(min(u.statement, u.start), u.start-reach), u.start}
+	if u.lang.id == ruby {
+		p.end = lineEnd(u.code, u.end)
+		for endsWithAny(string(bytes.TrimSpace(u.code[u.end:p.end])), `, \ (`) && p.end < min(len(u.code), u.end+reach) {
+			p.end = lineEnd(u.code, p.end+1)
+		}
+	}
+	return p
+}
+
+// unconditional reports whether the use runs whenever the code around it does.
+func (u use) unconditional() bool {
+	own := u.ownStatement()
+	if u.innermost(u.start).conditional || u.isBranch(own) {
+		return false
+	}
+	lead := squeeze(u.code[own.start:u.start])
+	if u.lang.id == ruby && hasWord(u.code[u.start:own.end], "if unless") && own.end-own.start > reach {
+		return false
+	}
+	chosen := endsWithAny(lead, "&& || ?") || strings.HasSuffix(lead, ":") && strings.Contains(lead, "?") ||
+		u.lang.id == rust && strings.HasSuffix(lead, "=>")
+	return !chosen && !hasWord(u.code[own.start:u.start], "and or")
+}
+
+// earlier returns the span of the innermost block that comes before the use.
+func (u use) earlier() span {
+	b := u.innermost(u.start)
+	if !b.judged {
+		return span{u.start, u.start}
+	}
+	return span{max(min(b.header.end, u.start), u.start-4*reach), u.start}
+}
+
+// alwaysReached is [use.unconditional] for a statement, which an early return
+// can also get around.
+func (u use) alwaysReached() bool {
+	if !u.unconditional() {
+		return false
+	}
+	p := u.earlier()
+	code := bytes.TrimSuffix(bytes.TrimSpace(u.code[p.start:p.end]), []byte("return"))
+	leaves := bytes.Contains(code, []byte("return")) || bytes.Contains(code, []byte("continue"))
+	return !leaves || !hasWord(code, "if unless case try")
+}
+
+// skipsAlways reports whether a skip statement is always reached, other than
+// in a helper whose callers decide, such as skipUnlessRoot.
+func (u use) skipsAlways() bool {
+	if !u.alwaysReached() {
+		return false
+	}
+	header := bytes.TrimSpace(u.codeOf(u.innermost(u.start).header))
+	declares := startsWithAny(string(header), "def func private static")
+	name := header[:max(0, bytes.LastIndexByte(header, '('))]
+	if len(name) == 0 {
+		name = header
+	}
+	name = name[wordStart(name, len(name)):]
+	return !declares || mentions(name[:min(len(name), 4)], "test benc fuzz") || !mentions(name, "skip require need must")
+}
+
+// unguarded reports whether no debug flag or debugging function accounts for the use.
+func (u use) unguarded() bool {
+	own := u.ownStatement()
+	if u.innermost(u.start).debugOnly {
+		return false
+	}
+	if u.lang.id == ruby { // its modifier may be a guard, its arguments may not
+		if n := max(bytes.LastIndex(u.codeOf(own), []byte(" if ")), bytes.LastIndex(u.codeOf(own), []byte(" unless "))); n >= 0 {
+			own.start += n
+		} else {
+			own.end = u.start
+		}
+	}
+	if (u.isBranch(own) || mentions(u.codeOf(own), "&& cfg =>")) && u.isDebugSwitch(own) {
+		return false
+	}
+	// An early exit such as `if (!verbose) return`.
+	p := u.earlier()
+	exit := bytes.Index(u.codeOf(p), []byte("return"))
+	return exit < 0 || !u.isDebugSwitch(span{p.start, lineEnd(u.code[:p.end], p.start+exit)})
+}
