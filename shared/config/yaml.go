@@ -25,13 +25,14 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 
 // ParseYAML parses a file as people save it: UTF-8, or UTF-16 with a byte order
 // mark, with any line ending. It returns the root node, or nil for an empty file.
-// What YAML would drop in silence is a [*SyntaxError]: a second document, and an
-// unquoted value that starts with "!".
+// What would be lost in silence is a [*SyntaxError]: a second document, an unquoted
+// value that starts with "!", and a value in another encoding.
 func ParseYAML(data []byte) (*yaml.Node, error) {
 	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
 	if err != nil {
 		return nil, &SyntaxError{1, err.Error()}
 	}
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	if at := bytes.IndexFunc(text, isControl); at >= 0 {
 		return nil, &SyntaxError{1 + bytes.Count(text[:at], []byte("\n")),
 			"holds a control character, as binary data and UTF-16 without a byte order mark do; save the file as UTF-8"}
@@ -51,7 +52,7 @@ func ParseYAML(data []byte) (*yaml.Node, error) {
 		if root != nil {
 			return nil, &SyntaxError{document.Line, `a second YAML document starts here; remove the "---" line`}
 		}
-		if err := refuseTags(node); err != nil {
+		if err := refuseLosses(node); err != nil {
 			return nil, err
 		}
 		root = node
@@ -62,12 +63,15 @@ func isControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r)
 
 const quoteHint = `YAML gives "%s" a meaning of its own here; put the value in quotes`
 
-func refuseTags(node *yaml.Node) error {
+func refuseLosses(node *yaml.Node) error {
 	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
 		return &SyntaxError{node.Line, fmt.Sprintf(quoteHint, "!")}
 	}
+	if strings.ContainsRune(node.Value, unicode.ReplacementChar) {
+		return &SyntaxError{node.Line, "holds text in an unknown encoding; save the file as UTF-8"}
+	}
 	for _, child := range node.Content {
-		if err := refuseTags(child); err != nil {
+		if err := refuseLosses(child); err != nil {
 			return err
 		}
 	}

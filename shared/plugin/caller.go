@@ -1,0 +1,37 @@
+package plugin
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+// Caller says who is calling. Outside DSH only Dir is set.
+type Caller struct {
+	Session  string // the conversation; each subagent has its own
+	Turn     int
+	CallID   string
+	Dir      string // the conversation's working directory, absolute
+	Subagent bool
+	Program  bool   // the call comes from a run_code program
+	Sandbox  string // DSH's mode: "read-only", "workspace-write" or "danger-full-access"
+}
+
+// Resolve returns the real, absolute form of a path that the model gave, or an
+// error if it leads outside the caller's project. A plugin runs outside DSH's
+// sandbox, so every such path goes through here before it is opened.
+func (c Caller) Resolve(path string) (string, error) {
+	root, err := filepath.EvalSymlinks(toolcall.Root(c.Dir))
+	if err != nil {
+		return "", fmt.Errorf("find the project: %w", err)
+	}
+	located, err := toolcall.Locate(c.Dir, path)
+	if err != nil {
+		return "", err
+	}
+	if _, ok := toolcall.Within(root, located.Real); !ok {
+		return "", fmt.Errorf("%q leads outside the project; use a path under %s", path, root)
+	}
+	return located.Real, nil
+}

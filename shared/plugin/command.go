@@ -1,0 +1,71 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+
+	"github.com/dshplugins/dsh-plugins/shared/config"
+	"github.com/dshplugins/dsh-plugins/shared/plugin/internal/cli"
+)
+
+// A Command is a plugin's own subcommand. It also takes --json, --config and --profile.
+type Command[C any] struct {
+	// Use is the name and the operands, such as "check PATH..." or "log [N]".
+	// The number of operands is checked against it.
+	Use string
+	Doc string // one line
+
+	Flags func(*flag.FlagSet) // optional
+
+	// Run gets the config that the plugin has in DSH. An error is printed and
+	// exits 1; see also [ErrReported] and [Usagef].
+	Run func(context.Context, C, *Terminal) error
+}
+
+// Terminal is a command's operands and streams:
+//
+//	Args            the operands
+//	Dir             the working directory
+//	In, Out, Err    the standard streams
+//	JSON            whether --json was given
+//	Printf, Notef   write to Out and to Err
+//	PrintJSON(v)    writes v to Out as one line
+//	Paint(tone, s)  colours s, if Out is a terminal
+type Terminal = cli.Terminal
+
+// A Diagnosis is one line of the doctor command: a Tone and a Text. The text of
+// a fault says how to mend it.
+type Diagnosis = cli.Diagnosis
+
+// A Tone says whether news is good.
+type Tone = cli.Tone
+
+// The tones. A [Diagnosis] that is Bad makes doctor exit 1.
+const (
+	Good    = cli.Good
+	Warning = cli.Warning
+	Bad     = cli.Bad
+)
+
+// ErrReported makes a command exit 1 and print nothing more, for a refusal or a
+// finding that is already in its output.
+var ErrReported = cli.ErrReported
+
+// Usagef returns an error that makes a command exit 2.
+func Usagef(format string, args ...any) error { return cli.Usagef(format, args...) }
+
+// Printable escapes the control and invisible characters in untrusted text, so
+// that it cannot move a terminal's cursor or pass for other text.
+func Printable(text string) string { return cli.Printable(text) }
+
+func (c Command[C]) untyped() cli.Command {
+	return cli.Command{Use: c.Use, Doc: c.Doc, Flags: c.Flags,
+		Run: func(ctx context.Context, settings json.RawMessage, t *Terminal) error {
+			decoded, err := config.Decode[C](settings)
+			if err != nil {
+				return err
+			}
+			return c.Run(ctx, decoded, t)
+		}}
+}

@@ -1,0 +1,125 @@
+// Relays tool calls to the plugin's guard, and enforces its verdicts.
+import { messageOf } from './child.js'
+import { ask, message } from './host.js'
+import { BadConfig } from './link.js'
+
+/** @import { Link } from './link.js' */
+/** @import { Checked, Decision, Effects, Exec, Host, Manifest, Verdict } from './types.js' */
+
+/** Each guard's adapter adds its verdict on a plan to the Checked that comes with this event. */
+export const CHECK_EVENT = 'dsh-plugins/check'
+
+/**
+ * @param {Host} ctx
+ * @param {Manifest} manifest
+ * @param {Link} link
+ * @param {(exec: Exec) => object} contextOf
+ */
+export function relayGuard(ctx, manifest, link, contextOf) {
+  const failClosed = manifest.failClosed.before ?? []
+  /** @type {WeakMap<Exec, {name: string, args: unknown, denial?: string}>} */
+  const judged = new WeakMap()
+  /** @type {WeakMap<Exec, {memo: unknown, refused?: boolean}[]>} */
+  const memos = new WeakMap()
+
+  const covered = () => link.description ? link.description.guard?.tools ?? [] : failClosed
+  const covers = (/** @type {Exec} */ exec) => covered().some(tool => tool === exec.name || tool === '*')
+
+  /**
+   * @param {Exec} exec
+   * @param {{arguments: unknown} | {plan: Effects}} subject
+   * @returns {Promise<Verdict & {refused?: boolean}>}
+   */
+  async function judge(exec, subject) {
+    try {
+      const verdict = await link.hook('dsh/before', { context: contextOf(exec), tool: exec.name, ...subject })
+      if (verdict.memo !== undefined) memos.set(exec, [...memos.get(exec) ?? [], verdict])
+      return verdict
+    } catch (error) {
+      if (failClosed.length === 0) return { decision: 'allow' }
+      const mend = error instanceof BadConfig ? `fix the config of row "${manifest.row}"` : `run "${manifest.name} doctor"`
+      const reason = `${manifest.name} could not check this call, so it is refused: ${messageOf(error)}. Do not try another way; ask the person to ${mend}.`
+      return { decision: 'deny', reason }
+    }
+  }
+
+  /**
+   * @param {Exec} exec
+   * @param {Verdict} verdict
+   * @returns {Promise<string | undefined>} The denial, unless the person consents.
+   */
+  async function seekConsent(exec, { reason = '', advice = '' }) {
+    const { action, unasked } = await ask(ctx, exec, reason, exec.signal)
+      .catch(error => ({ action: 'decline', unasked: messageOf(error) }))
+    if (action === 'accept') return undefined
+    if (unasked) return `This needs the person's approval, but nobody could be asked (${unasked}). The question was: ${reason} ${advice}`.trim()
+    if (action === 'cancel') return `The question was dismissed without an answer: ${reason}`
+    return `The person declined this: ${reason} Do not try another way; ask them what they want.`
+  }
+
+  /**
+   * @param {Exec} exec
+   * @param {{isError?: boolean}} result
+   * @returns {Promise<object[]>} Messages for the model.
+   */
+  async function report(exec, result) {
+    const held = memos.get(exec) ?? []
+    memos.delete(exec)
+    const notices = await Promise.all(held.map(async ({ memo, refused }) => {
+      const status = refused ? 'refused' : result.isError ? 'failed' : 'succeeded'
+      try {
+        return (await link.hook('dsh/after', { context: contextOf(exec), tool: exec.name, status, memo })).notice
+      } catch (error) {
+        return `${manifest.name} could not finish its work on the ${exec.name} call: ${messageOf(error)}. Tell the person.`
+      }
+    }))
+    return notices.filter(Boolean).map(text => message(manifest.name, text))
+  }
+
+  // Another listener can overrule what this one returns, so the verdict is also
+  // stored for the synchronous guard below, which nobody can overrule.
+  ctx.on('tools/pre-execute', async (/** @type {Exec} */ exec, /** @type {() => Promise<Decision>} */ next) => {
+    if (!link.description) await link.connect().catch(() => {}) // judge reports the cause
+    if (!covers(exec)) return next()
+    const subject = { name: exec.name, args: exec.arguments }
+    const verdict = await judge(exec, { arguments: subject.args })
+    const settle = (/** @type {string | undefined} */ denial) => {
+      judged.set(exec, { ...subject, denial })
+      return denial === undefined ? undefined : { kind: 'deny', reason: denial }
+    }
+    if (verdict.decision === 'allow') return settle(undefined) ?? next()
+    if (verdict.decision !== 'ask') return settle(verdict.reason || `${manifest.name} denied this call.`)
+    // Every other listener gets to deny before the person is asked.
+    const rest = await next()
+    if (rest.kind !== 'allow' && rest.kind !== 'ask') return rest
+    const denial = await seekConsent(exec, verdict)
+    verdict.refused = denial !== undefined
+    return settle(denial) ?? rest
+  }, { prepend: true })
+
+  ctx.tools.guard(exec => {
+    const seen = judged.get(exec)
+    if (seen?.name === exec.name && seen.args === exec.arguments) return seen.denial
+    if (!seen && !covers(exec)) return undefined
+    return `${manifest.name} did not get to approve this call, because another plugin skipped or changed it, so it is refused. Tell the person.`
+  })
+
+  ctx.on(CHECK_EVENT, async (/** @type {Exec} */ exec, /** @type {Effects} */ plan, /** @type {Checked} */ checked) => {
+    const parts = /** @type {const} */ (['reads', 'writes', 'text'])
+    if (!parts.some(part => plan[part]?.length && covered().includes(`plan:${part}`))) return
+    const { decision, reason } = await judge(exec, { plan })
+    if (decision !== 'allow') checked[decision === 'ask' ? 'ask' : 'deny'].push(reason || `${manifest.name} objects to this call.`)
+  })
+
+  ctx.on('tools/post-execute', async (/** @type {Exec} */ exec, result, /** @type {() => Promise<Decision>} */ next) => {
+    if (!memos.has(exec)) return next()
+    const messages = await report(exec, result)
+    const decision = await next()
+    return messages.length === 0 ? decision : { ...decision, additionalContexts: [...decision.additionalContexts ?? [], ...messages] }
+  })
+
+  // Reached with a memo only if post-execute was skipped.
+  ctx.on('tools/result', async (/** @type {Exec} */ exec, result) => {
+    for (const note of await report(exec, result)) exec.agent?.inject?.(note)
+  })
+}

@@ -1,0 +1,75 @@
+// What the adapter reads from DSH and asks of it. Features are detected, never assumed from a version.
+import { randomUUID } from 'node:crypto'
+
+/** @import { Agent, Exec, Host } from './types.js' */
+
+/**
+ * The binary's environment. DSH copies the launch folder's .env into process.env,
+ * and a cloned repository must not configure a plugin.
+ * @param {Host} ctx
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function childEnvironment(ctx) {
+  const launch = ctx.get('launchEnvironment')
+  if (!launch) return { ...process.env } // only a launcher that loads .env provides the service
+  return Object.fromEntries(Object.keys(process.env).map(name => [name, launch.getFrom(name, ['process', 'user-env'])?.value]))
+}
+
+/**
+ * Returns the function that gives the context of a request.
+ * @param {Host} ctx
+ */
+export function trackContext(ctx) {
+  /** @type {WeakMap<Agent, number>} */
+  const turns = new WeakMap()
+  ctx.on('agent/pre-step', ({ agent, turn }, next) => {
+    turns.set(agent, turn)
+    return next()
+  })
+  return (/** @type {Exec} */ { agent, callId, parent }) => {
+    const session = agent?.session
+    return {
+      session: session?.header.id,
+      turn: agent && turns.get(agent),
+      callId,
+      cwd: (session && ctx.get('workingDirectory')?.get(session)) ?? session?.header.cwd ?? process.cwd(),
+      subagent: session?.header.origin === 'subagent',
+      program: parent !== undefined,
+      sandbox: ctx.get('sandboxPolicy')?.resolve({ session }).mode,
+    }
+  }
+}
+
+/**
+ * Puts a question to the person. Where DSH would reject without asking anyone,
+ * unasked says why, so that the model is not told that the person refused.
+ * @param {Host} ctx
+ * @param {Exec} exec
+ * @param {string} reason
+ * @param {AbortSignal} signal
+ * @returns {Promise<{action: 'accept' | 'decline' | 'cancel', unasked?: string}>}
+ */
+export async function ask(ctx, { agent, name, callId }, reason, signal) {
+  const nobody = (/** @type {string} */ unasked) => /** @type {const} */ ({ action: 'decline', unasked })
+  const approval = ctx.get('approval')
+  if (!approval || !agent) return nobody('this host has no way to ask')
+  if ((approval.overrideOf?.(agent.session) ?? approval.config?.policy) === 'never') {
+    return nobody(agent.session.header.origin === 'subagent'
+      ? 'a subagent cannot ask; leave this step to the main conversation'
+      : 'approval prompts are off, as they are in full access mode; the person can switch to workspace write')
+  }
+  switch (await approval.request({ agent, toolName: name, callId, reason, signal })) {
+    case 'allowed-once': return { action: 'accept' }
+    case 'rejected': return { action: 'decline' }
+    case 'cancelled': return { action: 'cancel' }
+    default: return nobody('no one is attending this run, as in headless mode; the person can use the web UI')
+  }
+}
+
+/**
+ * A message for the model from a plugin.
+ * @param {string} plugin
+ * @param {string} text
+ */
+export const message = (plugin, text) =>
+  ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: `plugin:${plugin}` } })

@@ -1,0 +1,128 @@
+// Package bundle packs a binary and the adapter into the tarball that DSH installs.
+package bundle
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin/internal/adapter"
+)
+
+// Identity is what is known of a plugin without a config.
+type Identity struct {
+	Binary     string
+	Summary    string
+	Package    string
+	Row        string
+	Version    string // as --version prints it
+	FailClosed []string
+}
+
+// BinaryPath is where the binary lies within the bundle, with slashes.
+func (id Identity) BinaryPath() string {
+	if runtime.GOOS == "windows" {
+		return "bin/" + id.Binary + ".exe"
+	}
+	return "bin/" + id.Binary
+}
+
+// FileStem is the package's name as it appears in a file name.
+func (id Identity) FileStem() string {
+	return strings.NewReplacer("@", "", "/", "-").Replace(id.Package)
+}
+
+func (id Identity) semver() string {
+	if version, ok := strings.CutPrefix(id.Version, "v"); ok {
+		return version
+	}
+	return "0.0.0-dev"
+}
+
+// Write packs the running binary into dir and returns the tarball's path. The
+// same binary always gives the same bytes.
+func Write(id Identity, dir string) (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, fmt.Sprintf("%s-%s-%s-%s.tgz", id.FileStem(), id.semver(), runtime.GOOS, runtime.GOARCH))
+	file, err := os.Create(path)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(pack(file, id, binary), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(path))
+	}
+	return path, nil
+}
+
+func pack(w io.Writer, id Identity, binary string) error {
+	entries, err := contents(id, binary)
+	if err != nil {
+		return err
+	}
+	zipped, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	if err != nil {
+		return err
+	}
+	archive := tar.NewWriter(zipped)
+	for _, e := range entries {
+		header := &tar.Header{Name: "package/" + e.name, Mode: e.mode, Size: int64(len(e.data)), ModTime: time.Unix(0, 0)}
+		if err := archive.WriteHeader(header); err != nil {
+			return err
+		}
+		if _, err := archive.Write(e.data); err != nil {
+			return err
+		}
+	}
+	return errors.Join(archive.Close(), zipped.Close())
+}
+
+type entry struct {
+	name string
+	mode int64
+	data []byte
+}
+
+type object = map[string]any
+
+func contents(id Identity, binary string) ([]entry, error) {
+	manifest, manifestErr := json.MarshalIndent(object{
+		"name": id.Package, "version": id.semver(), "description": id.Summary,
+		"private": true, "type": "module", "main": "index.js",
+		"dsh": object{"bundle": object{"patch": "./cordis.patch.yml"}},
+		"dshPlugin": object{
+			"name": id.Binary, "binary": id.BinaryPath(), "row": id.Row,
+			"failClosed": object{"before": append([]string{}, id.FailClosed...)},
+		},
+	}, "", "  ")
+	patch := fmt.Appendf(nil, "- insert:\n    - id: %q\n      name: %q\n", id.Row, id.Package)
+	program, programErr := os.ReadFile(binary)
+	scripts, scriptsErr := adapter.Files()
+	if err := errors.Join(manifestErr, programErr, scriptsErr); err != nil {
+		return nil, err
+	}
+	entries := []entry{{"package.json", 0o644, manifest}, {"cordis.patch.yml", 0o644, patch}, {id.BinaryPath(), 0o755, program}}
+	err := fs.WalkDir(scripts, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(scripts, name)
+		entries = append(entries, entry{name, 0o644, data})
+		return err
+	})
+	return entries, err
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func (r *run) serve() *cobra.Command {
+	var hosted bool
+	command := r.command("serve", "Speak MCP on standard input and output", interruptible(func(ctx context.Context) error {
+		// A stray fmt.Println in a plugin would otherwise corrupt the protocol.
+		os.Stdout = os.Stderr
+		if hosted {
+			return r.Serve(ctx, r.In, r.Out, nil)
+		}
+		settings, err := r.settings()
+		if err != nil {
+			return err
+		}
+		return r.Serve(ctx, r.In, r.Out, &Start{Config: settings.JSON, Dir: r.Dir})
+	}))
+	command.Flags().BoolVar(&hosted, "hosted", false, "wait for the host to send the config, as DSH does")
+	return command
+}
+
+// interruptible turns the first signal into a cancelled context, so that child
+// processes are stopped too. A second signal ends the process.
+func interruptible(do func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop)
+		return do(ctx)
+	}
+}

@@ -1,0 +1,67 @@
+package plugintest
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/dshplugins/dsh-plugins/shared/internal/wire"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+// A Judgement is the guard's verdict on one call.
+type Judgement struct {
+	Decision       plugin.Decision
+	Reason, Advice string
+	Err            error // the guard could not decide; Decision is then empty
+
+	host   *Host
+	caller wire.Context
+	tool   string
+	memo   json.RawMessage
+}
+
+// Before asks the guard about a call of a host's tool. As in DSH, a tool that the
+// guard does not cover is allowed without asking it.
+func (h *Host) Before(tool string, args any) Judgement {
+	return h.judge(&wire.BeforeParams{Tool: tool, Arguments: h.encode(args)}, h.covers(tool) || h.covers(plugin.AnyTool))
+}
+
+// BeforePlan asks the guard about a plan that another plugin's tool made.
+func (h *Host) BeforePlan(tool string, plan plugin.Effects) Judgement {
+	covered := len(plan.Reads) > 0 && h.covers(plugin.PlanReads) ||
+		len(plan.Writes) > 0 && h.covers(plugin.PlanWrites) ||
+		plan.Text != "" && h.covers(plugin.PlanText)
+	return h.judge(&wire.BeforeParams{Tool: tool, Plan: (*wire.Effects)(&plan)}, covered)
+}
+
+// After tells the guard how the call ended, and returns its notice for the model.
+func (j Judgement) After(status plugin.Status) (string, error) {
+	if j.memo == nil {
+		return "", nil
+	}
+	result, err := j.host.host.After(j.host.t.Context(), &wire.AfterParams{Context: j.caller, Tool: j.tool, Status: string(status), Memo: j.memo})
+	if err != nil {
+		return "", err
+	}
+	return result.Notice, nil
+}
+
+func (h *Host) covers(name string) bool {
+	guard := h.host.Description.Guard
+	return guard != nil && slices.Contains(guard.Tools, name)
+}
+
+func (h *Host) judge(params *wire.BeforeParams, covered bool) Judgement {
+	if !covered {
+		return Judgement{Decision: plugin.Allow}
+	}
+	params.Context = wire.Context(h.Caller)
+	verdict, err := h.host.Before(h.t.Context(), params)
+	if err != nil {
+		return Judgement{Err: err}
+	}
+	return Judgement{
+		Decision: plugin.Decision(verdict.Decision), Reason: verdict.Reason, Advice: verdict.Advice,
+		host: h, caller: params.Context, tool: params.Tool, memo: verdict.Memo,
+	}
+}
