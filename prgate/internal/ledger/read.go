@@ -56,8 +56,8 @@ func scan(r io.Reader, yield func(int, Entry, error) bool) error {
 	lines := bufio.NewReaderSize(r, maxLine+len("\ufeff\r"))
 	for n := 1; ; n++ {
 		text, err := lines.ReadSlice('\n')
-		tooLong := err == bufio.ErrBufferFull
-		for err == bufio.ErrBufferFull {
+		tooLong := errors.Is(err, bufio.ErrBufferFull)
+		for errors.Is(err, bufio.ErrBufferFull) {
 			_, err = lines.ReadSlice('\n')
 		}
 		if err != nil && err != io.EOF {
