@@ -2,7 +2,7 @@
 # Set-up for the commands in scripts/. Source it, then call the need_* functions;
 # each puts a tool on PATH or exports where it is. Written for bash 3.2 (macOS).
 
-ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+ROOT=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 export DSH_PLUGINS_ROOT=$ROOT
 export DSH_PLUGINS_CACHE=${DSH_PLUGINS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dsh-plugins}
 
@@ -11,6 +11,18 @@ GOLANGCI_LINT_VERSION=2.12.2
 say() { printf '%s\n' "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
 have() { command -v "$1" >/dev/null 2>&1; }
+
+# usage SYNOPSIS ARG... answers --help with the comment at the top of the calling script.
+usage() {
+  SYNOPSIS=$1
+  case " ${*:2} " in *" -h "* | *" --help "*)
+    printf 'usage: %s\n\n' "$SYNOPSIS"
+    sed -n '1d; /^#/!q; s/^# //p' "$0"
+    exit 0
+    ;;
+  esac
+}
+bad_usage() { say "usage: $SYNOPSIS"; exit 2; }
 
 # cached NAME LABEL COMMAND... runs "COMMAND... DIR" once to fill $DSH_PLUGINS_CACHE/NAME.
 # NAME is a link made only when DIR is complete, so an interrupted run leaves no

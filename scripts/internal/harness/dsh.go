@@ -23,9 +23,12 @@ type Options struct {
 	Config  map[string]any // by row id
 	Extras  []Extra
 	Env     []string // added to a clean environment
+	Preset  string   // of conversations on the web; default "standard"
 
 	// Attended gives Headless a person to ask, which Web always has. See [Call.Approved].
 	Attended bool
+	// Live leaves DSH its own model and questions for a real person. Tests never set it.
+	Live bool
 }
 
 // An Extra is a JavaScript plugin that is loaded straight from its file.
@@ -115,19 +118,24 @@ func (d *DSH) Command(program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir = filepath.Join(d.dir, "home")
-	cmd.Env = append([]string{
+	cmd.Env = []string{
 		"PATH=" + tools + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + cmd.Dir,
 		"TMPDIR=" + filepath.Join(d.dir, "tmp"),
 		"DSH_HOME=" + d.Home,
 		"DSH_TELEMETRY_DISABLED=1",
-		"DEEPSEEK_API_KEY=unused",
-		"DEEPSEEK_BASE_URL=" + d.model.url,
-		"DEEPSEEK_SEARCH_BASE_URL=" + d.model.url,
-		"NODE_COMPILE_CACHE=" + filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
-		"npm_config_update_notifier=false",
-		"npm_config_offline=true",
-	}, d.options.Env...)
+	}
+	if !d.options.Live {
+		cmd.Env = append(cmd.Env,
+			"DEEPSEEK_API_KEY=unused",
+			"DEEPSEEK_BASE_URL="+d.model.url,
+			"DEEPSEEK_SEARCH_BASE_URL="+d.model.url,
+			"NODE_COMPILE_CACHE="+filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
+			"npm_config_update_notifier=false",
+			"npm_config_offline=true",
+		)
+	}
+	cmd.Env = append(cmd.Env, d.options.Env...)
 	return cmd
 }
 
@@ -161,7 +169,7 @@ func (d *DSH) Start(project *Project) *Conversation {
 		return c
 	}
 	var created struct{ SessionID string }
-	d.API("session.create", map[string]any{"cwd": project.Dir}, &created)
+	d.API("session.create", map[string]any{"cwd": project.Dir, "agentPreset": cmp.Or(d.options.Preset, "standard")}, &created)
 	c.Session, c.process, c.idle = created.SessionID, d.process, d.web.turnEnds(created.SessionID)
 	c.Prompt(defaultPrompt)
 	return c

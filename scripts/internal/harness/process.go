@@ -33,7 +33,7 @@ func start(t T, cmd *exec.Cmd) *process {
 		_ = cmd.Wait() // the outcome is read from ProcessState
 		close(p.exited)
 	}()
-	t.Cleanup(func() { p.end(os.Kill) })
+	t.Cleanup(func() { _ = p.end(syscall.SIGTERM) || p.end(os.Kill) })
 	return p
 }
 
@@ -63,6 +63,15 @@ func (p *process) String() string {
 
 // Stderr returns what the newest DSH process has written there.
 func (d *DSH) Stderr() string { return d.process.output("stderr") }
+
+// Wait blocks until the newest DSH process exits, and fails if it crashed.
+func (d *DSH) Wait() {
+	<-d.process.exited
+	const interrupted = 130
+	if code := d.process.cmd.ProcessState.ExitCode(); code != 0 && code != interrupted {
+		d.t.Fatalf("DSH ended: %s\n%s", d.process.cmd.ProcessState, d.process)
+	}
+}
 
 // Stop ends the newest DSH process in good order. [DSH.Start] runs a new one.
 func (d *DSH) Stop() { d.end(syscall.SIGTERM) }

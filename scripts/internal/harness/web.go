@@ -41,6 +41,9 @@ func (d *DSH) URL() string {
 		return found != nil
 	})
 	d.web = &web{url: found[1]}
+	if d.options.Live {
+		return d.web.url
+	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	d.t.Cleanup(cancel)

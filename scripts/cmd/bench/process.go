@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
+)
+
+// process is a running plugin, spoken to as the adapter does.
+type process struct {
+	t      harness.T
+	cmd    *exec.Cmd
+	in     io.WriteCloser
+	out    *bufio.Reader
+	lastID int
+}
+
+// spawn returns at the plugin's first reply.
+func spawn(t harness.T, binary string) *process {
+	cmd := exec.Command(binary, "serve", "--hosted")
+	cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
+	in, err := cmd.StdinPipe()
+	must(t, err)
+	out, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	p := &process{t: t, cmd: cmd, in: in, out: bufio.NewReader(out)}
+	p.request("initialize", json.RawMessage(`{"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}`), `"serverInfo"`)
+	return p
+}
+
+func (p *process) describe(config any) {
+	p.send(map[string]any{"method": "notifications/initialized", "params": struct{}{}})
+	p.request("dsh/describe", map[string]any{"config": config}, `"protocol"`)
+}
+
+// request fails unless the reply holds want.
+func (p *process) request(method string, params any, want string) {
+	p.lastID++
+	p.send(map[string]any{"id": p.lastID, "method": method, "params": params})
+	line, err := p.out.ReadBytes('\n')
+	must(p.t, err)
+	var reply struct{ Result json.RawMessage }
+	must(p.t, json.Unmarshal(line, &reply))
+	if !bytes.Contains(reply.Result, []byte(want)) {
+		p.t.Fatalf("bench: want %s in the reply to %s, got %s", want, method, line)
+	}
+}
+
+func (p *process) send(message map[string]any) {
+	message["jsonrpc"] = "2.0"
+	must(p.t, json.NewEncoder(p.in).Encode(message))
+}
+
+// resident returns the resident set size in MiB.
+func (p *process) resident() float64 {
+	out := harness.Output(p.t, exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(p.cmd.Process.Pid)))
+	kib, err := strconv.ParseFloat(strings.TrimSpace(out), 64)
+	must(p.t, err)
+	return kib / 1024
+}
+
+func (p *process) close() { must(p.t, errors.Join(p.in.Close(), p.cmd.Wait())) }

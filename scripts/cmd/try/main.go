@@ -1,0 +1,54 @@
+// Try shows the plugins at work in the real DSH. Run it through scripts/try.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+
+	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
+)
+
+// A scene is one plugin's part of the conversation.
+type scene struct {
+	plugin string
+	about  string
+	files  harness.Files // added to the sample repository
+	play   func(*stage)
+}
+
+func scenes() []scene { return []scene{prgateScene()} }
+
+func main() {
+	web := flag.Bool("web", false, "open the web UI instead of playing the scenes")
+	dir := flag.String("dir", "", "the folder for the web UI; default a sample repository")
+	open := flag.Bool("open", true, "open the web UI in a browser")
+	flag.Parse()
+
+	os.Exit(harness.Run(func(t harness.T) {
+		options, files := harness.Options{Attended: true}, harness.Files{}
+		for _, s := range scenes() {
+			options.Plugins = append(options.Plugins, s.plugin)
+			maps.Copy(files, s.files)
+		}
+		project := harness.NewProject(t, files)
+		if *web {
+			if *dir == "" {
+				*dir = project.Dir
+			}
+			serve(t, options.Plugins, *dir, *open)
+			return
+		}
+
+		dsh := harness.New(t, options)
+		fmt.Println("\nThis is the real DeepSeek Harness in a sample repository. The model's calls and the\nperson's answers are scripted; everything else is shown as it happened.")
+		on := &stage{t: t, dsh: dsh, project: project, chat: dsh.Start(project)}
+		for _, s := range scenes() {
+			fmt.Printf("\n== %s: %s ==\n", s.plugin, s.about)
+			s.play(on)
+		}
+		on.chat.End()
+		fmt.Println("\nNext: scripts/try --web DIR opens the web UI with your key, and scripts/install PLUGIN adds one to your DSH.")
+	}))
+}

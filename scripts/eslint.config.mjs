@@ -1,0 +1,20 @@
+import { createRequire } from 'node:module'
+
+// The packages are in the cache, since nothing is installed inside the tree.
+const require = createRequire(`${process.env.DSH_PLUGINS_CHECKS}/`)
+const globals = require('globals')
+
+export default [
+  require('@eslint/js').configs.recommended,
+  {
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+  { ignores: ['*/client.js'], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ['*/client.js'], languageOptions: { globals: globals.browser, sourceType: 'script' } },
+]
