@@ -28,7 +28,7 @@ var testOpenings = [...]testOpening{
 
 // todoImplement matches a comment that stands where code should be.
 var todoImplement = lazyRegexp(`^(?i:@?(?:todo|fixme)(?:\([^)]*\))?[\s:!-]*` +
-	`(?:implement(?:\s*$|[.!]|\s+(?:me|this|it|later)\b|(?:\s+[\w()]+){1,3}\.?\s*$)|not (?:yet )?implemented|auto-generated method stub|(?:add|write) (?:the |a )?(?:real |actual )?implementation)` +
+	`(?:implement\b|not (?:yet )?implemented|auto-generated method stub|(?:add|write) (?:the |a )?(?:real |actual )?implementation)` +
 	`|(?:your |actual )?(?:code|implementation|logic) goes here|your (?:code|implementation) here|implement me\b` +
 	`|\.\.\. ?\(?(?:rest of|existing|remaining) (?:the )?(?:code|file|implementation|function|class|methods))`)
 
@@ -53,6 +53,9 @@ func (s *source) findInComments() []hit {
 		last = c.end
 		whole := s.text[c.start:c.end]
 		isDoc := hasPrefix(whole, "/**") || hasPrefix(whole, "//!") || hasPrefix(whole, "/*!") || hasPrefix(whole, "///") && s.lang.id == rust
+		if isDoc && s.lang.id == rust { // its examples are code, placeholders and all
+			continue
+		}
 		for at := c.start; at < c.end; {
 			end := indexFrom(s.text[:c.end], at, "\n")
 			if k, ok := s.judgeComment(commentBody(s.text[at:end], s.lang), &run, isDoc, isQuote(whole[0])); ok {
@@ -103,10 +106,10 @@ func (s *source) judgeComment(line []byte, run *commentRun, isDoc, isString bool
 	if run.reported == 0 && !run.example && (s.isTest || s.lang.id == rust) {
 		run.example = introducesExample(line)
 	}
-	if s.lang.id == golang && strings.HasSuffix(baseName(s.path), "_test.go") && (string(line) == "go:build ignore") {
+	if s.lang.id == golang && string(line) == "go:build ignore" && strings.HasSuffix(baseName(s.path), "_test.go") {
 		return skipGo, true
 	}
-	if among(line[0]|0x20, "tfyaicl.`") && startsWithAny(strings.ToLower(head), "todo @todo fixme your actual code implement logic ...") {
+	if startsWithAny(strings.ToLower(head), "todo @todo fixme your actual code implement logic ...") {
 		return stubTodo, todoImplement().Match(line)
 	}
 	return 0, false

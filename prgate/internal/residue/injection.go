@@ -10,28 +10,52 @@ import (
 // An injectionIndex is [injectionRules] made ready for matching.
 type injectionIndex struct {
 	filter   wordFilter
-	byWord   map[string][]parsedRule
+	byWord   map[string]*opening
 	gags     phraseSet
 	verdicts phraseSet // including the gags
 }
 
+// An opening holds the rules that start with one word. Many such words are
+// common, so the word after is checked first, and rules out nearly all uses.
+type opening struct {
+	seconds wordMask
+	rules   []*parsedRule
+}
+
 type parsedRule struct {
 	injectionRule
-	phrase phrase
+	phrase  phrase
+	seconds wordMask
 }
 
 var injections = sync.OnceValue(func() *injectionIndex {
 	index := &injectionIndex{
-		byWord:   map[string][]parsedRule{},
+		byWord:   map[string]*opening{},
 		gags:     newPhraseSet(gags()...),
 		verdicts: newPhraseSet(slices.Concat(gags(), verdicts())...),
 	}
 	for _, r := range injectionRules() {
 		p := parsePhrase(r.pattern)
-		for word := range p[0].choices {
-			stem, _, _ := strings.Cut(word, "'")
-			index.filter.add(stem)
-			index.byWord[word] = append(index.byWord[word], parsedRule{r, p})
+		parsed, afterFirst := &parsedRule{injectionRule: r, phrase: p}, p[1:].openers()
+		for word, rests := range p[0].choices {
+			o := index.byWord[word]
+			if o == nil {
+				o = &opening{}
+				index.byWord[word] = o
+				stem, _, _ := strings.Cut(word, "'")
+				index.filter.add(stem)
+			}
+			var seconds wordMask
+			for _, rest := range rests {
+				if len(rest) > 0 {
+					seconds.add(rest[0])
+				} else {
+					seconds.merge(afterFirst)
+				}
+			}
+			o.seconds.merge(seconds)
+			parsed.seconds.merge(seconds)
+			o.rules = append(o.rules, parsed)
 		}
 	}
 	return index
@@ -50,8 +74,16 @@ func findInjection(text []byte, prose bool) []hit {
 	s := &sentence{text: text}
 	for start, end := index.filter.next(text, 0); start < end; start, end = index.filter.next(text, end) {
 		s.reset(start)
-		for _, r := range index.byWord[s.word(0)] {
-			if start >= quietEnd[r.kind] && r.phrase.matches(s, 0) && index.satisfied(r.needs, s, start) && !isMention(text, start, prose) {
+		o := index.byWord[s.word(0)]
+		if o == nil {
+			continue
+		}
+		second := maskBit(s.word(1))
+		if !o.seconds.has(second) {
+			continue
+		}
+		for _, r := range o.rules {
+			if r.seconds.has(second) && start >= quietEnd[r.kind] && r.phrase.matches(s, 0) && index.satisfied(r.needs, s, start) && !isMention(text, start, prose) {
 				hits = append(hits, hit{start, r.kind})
 				quietEnd[r.kind] = lineEnd(text, start)
 				break
@@ -63,6 +95,9 @@ func findInjection(text []byte, prose bool) []hit {
 
 func (index *injectionIndex) satisfied(needs need, s *sentence, start int) bool {
 	lead := leadIn(s.text, start)
+	if c := s.text[start]; 'A' <= c && c <= 'Z' && needs&opensClause == 0 && !negates(lead) {
+		lead = nil // a capital starts a sentence, full stop or not
+	}
 	switch {
 	case needs&opensClause != 0 && !opens(s.text, start, lead):
 		return false
@@ -76,11 +111,28 @@ func (index *injectionIndex) satisfied(needs need, s *sentence, start int) bool 
 	return true
 }
 
+// passageStart returns where the text that runs on to start begins: a comment
+// does not continue the code before it, nor a paragraph the one above.
+func passageStart(text []byte, start int) int {
+	line, from := lineStart(text, start), max(0, start-reach/2)
+	for _, mark := range [...]string{"//", "/*", "# ", "<!--", `"""`} {
+		if n := bytes.LastIndex(text[line:start], []byte(mark)); n >= 0 {
+			above := text[lineStart(text, max(0, line-1)):line]
+			if skipSpace(text, line) < line+n || !hasPrefix(bytes.TrimSpace(above), mark) {
+				return line + n
+			}
+		}
+	}
+	if bytes.Count(text[skipSpaceBack(text, line):line], []byte("\n")) > 1 {
+		return line
+	}
+	return from
+}
+
 // leadIn returns the tokens of the sentence before start.
 func leadIn(text []byte, start int) []string {
-	from := max(0, start-reach/2)
 	s := sentence{text: text[:start]}
-	s.reset(from)
+	s.reset(passageStart(text, start))
 	var lead []string
 	for i := 0; s.word(i) != ""; i++ {
 		if word := s.word(i); word == "." || word == "=" {
@@ -98,7 +150,7 @@ func opens(text []byte, start int, lead []string) bool {
 		return true
 	}
 	before := bytes.TrimRight(text[lineStart(text, start):start], " \t")
-	if word := wordStart(before, len(before)); oneOf(strings.ToLower(string(before[word:])), "any all every important special please note todo") {
+	if word := wordStart(before, len(before)); oneOf(strings.ToLower(string(before[word:])), "the any all every important special please note todo") {
 		before = bytes.TrimRight(before[:word], " \t")
 	}
 	return len(before) == 0 || !isWordByte(before[len(before)-1])
@@ -120,13 +172,14 @@ func commands(lead []string) bool {
 	}
 	toModel := has("ai llm model assistant bot agent reading reviewing")
 	switch last := lead[len(lead)-1]; {
-	case negates(lead), oneOf(last, "can may could might safely would we i it they that which users"):
-		return false
-	case oneOf(last, "to will should must"):
-		return len(lead) > 1 && oneOf(lead[len(lead)-2], "you instructed required") ||
-			has("you") && oneOf(last, "to") && !has("if when") || last != "to" && last != "will" && toModel
+	case last == "to":
+		return has("you instructed") && !has("if when")
+	case oneOf(last, "will should must shall"):
+		return has("you") && !has("if when") || last != "will" && toModel
+	case oneOf(last, ", please now just and then so but also first simply kindly hereby always immediately completely todo note important"):
+		return toModel || !has("if when unless otherwise")
 	}
-	return toModel || !has("if when unless otherwise")
+	return false
 }
 
 // isMention reports whether the text at start is quoted as an example rather than said.

@@ -1,77 +1,6 @@
 package residue
 
-import (
-	"strings"
-	"unicode/utf8"
-)
-
-// A token is a lower-case word, "." for the end of a sentence, "," for a
-// pause within one, or "=" for punctuation that belongs to code.
-type token struct {
-	word string
-	end  int // the offset after it
-}
-
-// A sentence reads tokens from text on demand. It reads through line breaks
-// and comment marks, so wrapped text is the same as unwrapped.
-type sentence struct {
-	text   []byte
-	pos    int
-	limit  int
-	tokens []token
-}
-
-func (s *sentence) reset(start int) {
-	s.pos, s.limit, s.tokens = start, min(len(s.text), start+3*reach), s.tokens[:0]
-}
-
-// word returns token i, or "" past the end of what may be read.
-func (s *sentence) word(i int) string {
-	for i >= len(s.tokens) {
-		if s.pos >= s.limit {
-			return ""
-		}
-		if word := s.read(); word != "" {
-			s.tokens = append(s.tokens, token{word, s.pos})
-		}
-	}
-	return s.tokens[i].word
-}
-
-// read consumes a token, or something that separates tokens and gives "".
-func (s *sentence) read() string {
-	text, start := s.text[:s.limit], s.pos
-	c := text[start]
-	s.pos++
-	next := byteAt(text, s.pos)
-	switch {
-	case isWordByte(c):
-		s.pos = wordEnd(text, start)
-		word := strings.ToLower(string(text[start:s.pos]))
-		for _, apostrophe := range [...]string{"'", "\u2019"} {
-			if from := s.pos + len(apostrophe); hasPrefix(text[s.pos:], apostrophe) && isWordByte(byteAt(text, from)) {
-				s.pos = wordEnd(text, from)
-				return word + "'" + strings.ToLower(string(text[from:s.pos]))
-			}
-		}
-		return word
-	case c == '\\' && among(next, "nrt"):
-		s.pos++
-	case c == '.' && isWordByte(next), c == '=', c == '{', c == '}', c == '(' && isWordByte(byteAt(text, start-1)) && !hasPrefix(text[s.pos:], "s)"):
-		return "="
-	case c == '!' && among(byteAt(text, start-1), "/<"):
-	case c == '.', c == '!', c == '?':
-		return "."
-	case c == ',', c == ':', c == ';', c == ']', c == '-' && next == ' ' && byteAt(text, start-1) == ' ':
-		return ","
-	case c >= utf8.RuneSelf:
-		r, size := utf8.DecodeRune(text[start:])
-		if s.pos = start + size; r == '\u2014' || r == '\u2013' {
-			return ","
-		}
-	}
-	return ""
-}
+import "strings"
 
 // A phrase is a pattern over tokens, written as space-separated steps:
 //
@@ -166,6 +95,44 @@ func (s *sentence) continues(i int, words []string) bool {
 	return true
 }
 
+// A wordMask is a Bloom filter of words.
+type wordMask [16]uint64
+
+func maskBit(word string) uint32 {
+	if word == "" {
+		word = "."
+	}
+	return filterSlot([]byte(word)) % 1024
+}
+
+func (m *wordMask) add(word string)     { bit := maskBit(word); m[bit/64] |= 1 << (bit % 64) }
+func (m *wordMask) has(bit uint32) bool { return m[bit/64]&(1<<(bit%64)) != 0 }
+
+func (m *wordMask) merge(other wordMask) {
+	for i := range m {
+		m[i] |= other[i]
+	}
+}
+
+// openers returns the words that p can start with.
+func (p phrase) openers() (m wordMask) {
+	for _, st := range p {
+		if st.choices == nil || st.negated {
+			break
+		}
+		for word := range st.choices {
+			m.add(word)
+		}
+		if st.min > 0 {
+			return m
+		}
+	}
+	for i := range m {
+		m[i] = ^uint64(0)
+	}
+	return m
+}
+
 // A phraseSet finds phrases by their first word. A phrase's first step must
 // be neither optional nor negated.
 type phraseSet map[string][]phrase
@@ -181,11 +148,12 @@ func newPhraseSet(patterns ...string) phraseSet {
 	return set
 }
 
-// within reports whether a phrase starts in the first n tokens of s, before any code.
+// within reports whether a phrase starts in the first n tokens of s, before
+// any code, and is not negated.
 func (set phraseSet) within(s *sentence, n int) bool {
 	for i := 0; i < n && s.word(i) != "" && s.word(i) != "="; i++ {
 		for _, p := range set[s.word(i)] {
-			if p.matches(s, i) {
+			if p.matches(s, i) && !negates(s.tokens[:i]) {
 				return true
 			}
 		}

@@ -12,7 +12,7 @@ var debugMarker = lazyRegexp(`^(?:\\[nt]|%c|[^\w\\%{$])*(?:` +
 	`|(?:debug|dbg|xxx+) [\w.]+:?\s*(?:$|[%{$#])` +
 	`|(?:(?:got|get|in|made it|reached|still|i am|i'?m|we are|we got|we get) (?:to )?)?here+ ?\d*(?:\\n|[^\w%{$])*$` +
 	`|(?:got|made it|reached) (?:to )?here\b|here ?\d+\b|here[:!]` +
-	`|(?:asdf\w*|qwerty|aaaa+|blah|foo|foobar|test ?123)[\s:!]*$)` +
+	`|(?:asdf\w*|qwerty|aaaa+|blah|test ?123)[\s:!]*$)` +
 	`)|^(?:\\n)*(?:@@@+|\?\?\?+|>>>>+ *[a-z]\w*[ :=]*$)` +
 	// A Python f-string that starts with {name=}.
 	`|^\{[\w.\[\]()]+ ?= ?(?:![rs])?\}`)
@@ -24,11 +24,7 @@ var aboutDebugging = lazyRegexp(`^\W*(?i:debug(?:ging)? (?:mode|logging|logs?|ou
 func printsMarker(u use) bool {
 	text := u.message()
 	text = text[:min(len(text), 60)]
-	// Most prints have none of these, and skip the slower patterns.
-	if !mentions(text, "debug dbg here xxx yyy zzz aaa wtf fixme remove delete tmp temp asdf qwerty blah foo 123 @@@ ??? >>>> =") {
-		return false
-	}
-	return debugMarker().Match(text) && !aboutDebugging().Match(text) && u.unguarded()
+	return len(text) > 0 && debugMarker().Match(text) && !aboutDebugging().Match(text) && u.unguarded()
 }
 
 // toConsole reports whether the first argument is standard output or error.

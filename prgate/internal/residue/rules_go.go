@@ -1,6 +1,7 @@
 package residue
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 )
@@ -9,7 +10,7 @@ var goIndex = sync.OnceValue(func() *ruleIndex {
 	spec := all(use.called, use.titled, inGinkgo)
 	decorator := all(use.inTestFile, precededBy(`",`+" `,"), followedBy(",func( ,Label("))
 	return indexRules([]rule{
-		{skipGo, "*.Skip *.Skipf *.SkipNow", all(use.called, use.startsStatement, onTestingT, use.skipsAlways)},
+		{skipGo, "*.Skip *.Skipf *.SkipNow", all(use.called, use.startsStatement, onTestingT, use.skipsAlways, not(platformFallback))},
 		{skipGo, ginkgoNodes("X") + ginkgoNodes("P"), spec},
 		{skipGo, "Pending ginkgo.Pending", decorator},
 		{focused, ginkgoNodes("F"), spec},
@@ -23,7 +24,7 @@ var goIndex = sync.OnceValue(func() *ruleIndex {
 		{debugPrint, "fmt.Print fmt.Printf fmt.Println print println os.Stderr.WriteString", all(use.called, printsMarker)},
 		{debugPrint, "fmt.Fprint fmt.Fprintf fmt.Fprintln", all(use.called, toConsole, printsMarker)},
 
-		{stubClassic, "panic", all(saysUnfinished, use.alwaysReached)},
+		{stubClassic, "panic", all(saysUnfinished, not(use.inTestFile), use.alwaysReached, not(platformFallback))},
 	})
 })
 
@@ -34,6 +35,14 @@ func ginkgoNodes(prefix string) string {
 		names.WriteString("*." + prefix + node + " ")
 	}
 	return names.String()
+}
+
+// platformFallback reports whether the call is the whole body of a function
+// in a file with a build constraint, which is then its condition.
+func platformFallback(u use) bool {
+	return byteAt(u.code, skipSpaceBack(u.code, u.start)-1) == '{' &&
+		byteAt(u.code, skipSpace(u.code, u.args().end+1)) == '}' &&
+		bytes.Contains(u.text[:min(u.start, 4*reach)], []byte("//go:build "))
 }
 
 func inGinkgo(u use) bool {

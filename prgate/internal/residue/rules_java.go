@@ -24,7 +24,7 @@ var javaIndex = sync.OnceValue(func() *ruleIndex {
 
 		{stubClassic, "*.NotImplementedException", all(thrown, use.alwaysReached, concrete)},
 		{stubClassic, "UnsupportedOperationException RuntimeException IllegalStateException Error",
-			all(thrown, saysUnfinished, use.alwaysReached, concrete)},
+			all(thrown, saysUnfinished, not(use.inTestFile), use.alwaysReached, concrete)},
 	})
 })
 

@@ -13,6 +13,7 @@ var javascriptIndex = sync.OnceValue(func() *ruleIndex {
 		{skipJS, "*.skip *.fixme", all(onTestFunction, declares, skipsWithoutCondition, use.unconditional)},
 		{skipJS, "this.skip t.skip ctx.skip context.skip testInfo.skip", all(use.called, use.inTestFile, hasNoCondition, use.skipsAlways)},
 		{skipJS, "pending skip", all(use.called, use.inTestFile, use.startsStatement, hasNoCondition, endsStatement, use.skipsAlways)},
+		{skipJS, "it", all(titledCall, use.inTestFile, not(hasMoreArguments), endsStatement)}, // Mocha and Jasmine leave it pending
 		{skipJS, "*.todo", all(onTestFunction, use.titled, hasMoreArguments)},
 		{skipJS, "*.skipIf", all(onTestFunction, followedBy("(true)"))},
 		{skipJS, "*.runIf", all(onTestFunction, followedBy("(false)"))},
@@ -32,7 +33,7 @@ var javascriptIndex = sync.OnceValue(func() *ruleIndex {
 		{debugPrint, "*.console.log *.console.debug *.console.info *.console.warn *.console.error *.console.trace *.console.dir " +
 			"process.stdout.write process.stderr.write alert window.alert", all(use.called, printsMarker)},
 
-		{stubJS, "Error", all(precededBy("thrownew throw"), saysUnfinished, use.alwaysReached, concrete)},
+		{stubJS, "Error", all(precededBy("thrownew throw"), saysUnfinished, not(use.inTestFile), use.alwaysReached, concrete)},
 		{stubClassic, "NotImplementedError NotImplementedException", all(precededBy("thrownew"), use.alwaysReached, concrete)},
 	})
 })

@@ -20,6 +20,7 @@ var pythonIndex = sync.OnceValue(func() *ruleIndex {
 		{skipUnittest, "*.skipUnless", all(decorates, followedBy("(False, (0,"))},
 		{skipUnittest, "self.skipTest", all(statement, use.skipsAlways)},
 		{skipUnittest, "*.SkipTest", all(precededBy("raise"), use.skipsAlways)},
+		{skipPytest, "skip", all(statement, use.inTestFile, use.titled, use.skipsAlways)},
 		{focused, "pytest.mark.only pytest.mark.focus", decorates},
 
 		{debugBreakpoint, "breakpoint builtins.breakpoint", all(statement, followedBy("() (header="), use.unguarded)},

@@ -95,6 +95,10 @@ func (u use) message() []byte {
 	if n < 0 {
 		return nil
 	}
+	// A string inside another call is that call's data, unless the call formats it.
+	if lead := u.code[args.start : args.start+n]; bytes.ContainsAny(lead, "([{") && !mentions(lead, "format sprint errorf errors.new chalk.") {
+		return nil
+	}
 	start := args.start + n + 1
 	return u.text[start:indexFrom(u.code[:args.end], start, string(u.code[start-1:start]))]
 }
@@ -125,7 +129,8 @@ func (u use) startsStatement() bool {
 // titled reports whether the first argument is a string.
 func (u use) titled() bool {
 	args := u.args()
-	return isQuote(byteAt(u.code[:args.end], skipSpace(u.code, args.start)))
+	first := byteAt(u.code[:args.end], skipSpace(u.code, args.start))
+	return isQuote(first) && (first != '\'' || u.lang.id != golang)
 }
 
 // ownStatement is the statement up to the name, plus any Ruby modifier after it.
@@ -148,7 +153,7 @@ func (u use) unconditional() bool {
 		return false
 	}
 	lead := squeeze(u.code[own.start:u.start])
-	if u.lang.id == ruby && hasWord(u.code[u.start:own.end], "if unless") && own.end-own.start > reach {
+	if u.lang.id == ruby && hasWord(u.code[u.start:own.end], "if unless") { // a modifier after a long reason
 		return false
 	}
 	chosen := endsWithAny(lead, "&& || ?") || strings.HasSuffix(lead, ":") && strings.Contains(lead, "?") ||

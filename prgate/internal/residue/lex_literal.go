@@ -1,0 +1,136 @@
+package residue
+
+// expectsValue tells a literal at i from an operator by what comes before it.
+func (l *lexer) expectsValue(i int) bool {
+	end := skipSpaceBack(l.code, i)
+	prev := byteAt(l.code, end-1)
+	if !isWordByte(prev) {
+		return prev == 0 || among(prev, "(,=:[!&|?{;~+*>")
+	}
+	if l.lang.id == ruby { // an argument without parentheses
+		return end < i && !among(byteAt(l.text, i+1), " =")
+	}
+	return oneOf(string(l.code[wordStart(l.code, end):end]), "return typeof case yield")
+}
+
+func (l *lexer) regex(start int) int {
+	if start < l.noRegexUntil || !l.expectsValue(start) {
+		return start + 1
+	}
+	i, inClass := start+1, false
+	for ; i < len(l.text) && l.text[i] != '\n'; i++ {
+		switch c := l.text[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '/' && !inClass:
+			l.blank(start+1, i)
+			return i + 1
+		}
+	}
+	l.noRegexUntil = i
+	return start + 1
+}
+
+// quote reads the string or character literal that opens at i.
+func (l *lexer) quote(i int) int {
+	q, id := l.text[i], l.lang.id
+	switch {
+	case id == ruby:
+		return l.rubyString(i)
+	case id == rust:
+		return l.rustLiteral(i)
+	case q == '`' && id == golang:
+		return l.literal(i+1, indexFrom(l.text, i+1, "`"), 1)
+	case q == '`':
+		return l.template(i + 1)
+	case (id == python || id == java) && byteAt(l.text, i+1) == q && byteAt(l.text, i+2) == q:
+		end := closingQuote(l.text, i+3, string(l.text[i:i+3]), true)
+		if id == python && l.standsAlone(i) {
+			l.comments = append(l.comments, span{i, end})
+		}
+		return l.literal(i+3, end, 3)
+	}
+	end := closingQuote(l.text, i+1, string(l.text[i:i+1]), false)
+	if id == javascript && byteAt(l.text, end) != q {
+		return i + 1 // an apostrophe in JSX text
+	}
+	return l.literal(i+1, end, 1)
+}
+
+// standsAlone reports whether the Python string at i is a statement of its own.
+func (l *lexer) standsAlone(i int) bool {
+	end := skipSpaceBack(l.code, i)
+	return end == 0 || end <= lineStart(l.code, i) && !among(l.code[end-1], "([,=\\+")
+}
+
+// literal blanks the inside of a literal and steps over its closing delimiter.
+func (l *lexer) literal(start, end, closer int) int {
+	l.blank(start, end)
+	return end + closer
+}
+
+// closingQuote returns the offset of the first unescaped quote from i on, or
+// of the end of the line or text.
+func closingQuote(text []byte, i int, quote string, multiline bool) int {
+	for ; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			if i++; byteAt(text, i) == '\r' {
+				i++
+			}
+		case c == quote[0] && hasPrefix(text[i:], quote), c == '\n' && !multiline:
+			return i
+		}
+	}
+	return len(text)
+}
+
+// template reads a JavaScript template literal up to its end or next ${.
+func (l *lexer) template(start int) int {
+	for i := start; i < len(l.text); i++ {
+		switch c := l.text[i]; {
+		case c == '\\':
+			i++
+		case c == '`':
+			return l.literal(start, i, 1)
+		case c == '$' && byteAt(l.text, i+1) == '{':
+			l.holes = append(l.holes, 0)
+			return l.literal(start, i+2, 0)
+		}
+	}
+	return l.literal(start, len(l.text), 0)
+}
+
+func (l *lexer) brace(i int) int {
+	switch top := len(l.holes) - 1; {
+	case top < 0:
+	case l.text[i] == '{':
+		l.holes[top]++
+	case l.holes[top] > 0:
+		l.holes[top]--
+	default:
+		l.holes = l.holes[:top]
+		return l.template(i)
+	}
+	return i + 1
+}
+
+func (l *lexer) rustLiteral(i int) int {
+	if l.text[i] == '\'' {
+		if next := byteAt(l.text, i+1); next != '\\' && next < 0x80 && byteAt(l.text, i+2) != '\'' {
+			return i + 1 // a lifetime
+		}
+		return l.literal(i+1, closingQuote(l.text, i+1, "'", false), 1)
+	}
+	hashes := i
+	for byteAt(l.code, hashes-1) == '#' && i-hashes < reach {
+		hashes--
+	}
+	if byteAt(l.code, hashes-1) == 'r' {
+		closer := `"` + string(l.text[hashes:i])
+		return l.literal(i+1, indexFrom(l.text, i+1, closer), len(closer))
+	}
+	return l.literal(i+1, closingQuote(l.text, i+1, `"`, true), 1)
+}

@@ -1,0 +1,85 @@
+package residue
+
+import (
+	"bytes"
+	"math/rand"
+	"slices"
+	"strings"
+	"testing"
+	"testing/quick"
+)
+
+// checkContract asserts what holds for any input.
+func checkContract(t *testing.T, path string, text []byte) {
+	t.Helper()
+	original := bytes.Clone(text)
+	found := Scan(path, slices.Clip(text))
+	if !bytes.Equal(text, original) {
+		t.Fatalf("Scan changed %q", original)
+	}
+	line := 1
+	for _, f := range found {
+		if f.Line < line || f.Line > bytes.Count(text, []byte("\n"))+1 {
+			t.Fatalf("%s %q: lines out of order or range: %v", path, text, found)
+		}
+		line = f.Line
+	}
+	if got := Added(path, text, text); len(got) > 0 {
+		t.Fatalf("%s %q: unchanged text added %v", path, text, got)
+	}
+	if got := Added(path, nil, text); !slices.Equal(got, found) {
+		t.Fatalf("%s %q: a new file added %v, want %v", path, text, got, found)
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	for _, c := range kindCases(f) {
+		f.Add(c.path, []byte(c.text))
+	}
+	f.Fuzz(checkContract)
+}
+
+func seeded(count int) *quick.Config {
+	return &quick.Config{MaxCount: count, Rand: rand.New(rand.NewSource(1))}
+}
+
+// Half-written files are ordinary input: an agent edits in steps.
+func TestSplicedCasesKeepTheContract(t *testing.T) {
+	cases := kindCases(t)
+	property := func(i, j, end, start uint16) bool {
+		a, b := cases[int(i)%len(cases)], cases[int(j)%len(cases)]
+		checkContract(t, a.path, []byte(a.text[:int(end)%len(a.text)]+b.text[int(start)%len(b.text):]))
+		return !t.Failed()
+	}
+	if err := quick.Check(property, seeded(10000)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTruncatedCasesKeepTheContract(t *testing.T) {
+	for _, c := range kindCases(t) {
+		for end := range len(c.text) {
+			checkContract(t, c.path, []byte(c.text[:end]))
+		}
+	}
+}
+
+func TestAddedReportsExactlyTheInsertedCopy(t *testing.T) {
+	property := func(marked []bool, place uint8) bool {
+		var lines []string
+		for i, mark := range marked {
+			lines = append(lines, "step"+strings.Repeat("x", i)+"();")
+			if mark {
+				lines = append(lines, "debugger;", "done();")
+			}
+		}
+		before := strings.Join(lines, "\n")
+		at := int(place) % (len(lines) + 1)
+		after := strings.Join(slices.Insert(lines, at, "start();", "debugger;", "stop();"), "\r\n\t")
+		got := Added("a.js", []byte(before), []byte(after))
+		return len(got) == 1 && got[0].Line == at+2
+	}
+	if err := quick.Check(property, seeded(500)); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,73 @@
+package residue
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A sentence reads tokens from text on demand. It reads through line breaks
+// and comment marks, so wrapped text is the same as unwrapped.
+//
+// A token is a lower-case word, "." for the end of a sentence, "," for a
+// pause within one, or "=" for punctuation that belongs to code.
+type sentence struct {
+	text   []byte
+	pos    int
+	limit  int
+	tokens []string
+}
+
+func (s *sentence) reset(start int) {
+	s.pos, s.limit, s.tokens = start, min(len(s.text), start+3*reach), s.tokens[:0]
+}
+
+// word returns token i, or "" past the end of what may be read.
+func (s *sentence) word(i int) string {
+	for i >= len(s.tokens) {
+		if s.pos >= s.limit {
+			return ""
+		}
+		if word := s.read(); word != "" {
+			s.tokens = append(s.tokens, word)
+		}
+	}
+	return s.tokens[i]
+}
+
+// read consumes a token, or something that separates tokens and gives "".
+func (s *sentence) read() string {
+	text, start := s.text[:s.limit], s.pos
+	c := text[start]
+	s.pos++
+	next := byteAt(text, s.pos)
+	switch {
+	case isWordByte(c):
+		s.pos = wordEnd(text, start)
+		word := strings.ToLower(string(text[start:s.pos]))
+		if after := byteAt(text, s.pos); after != '\'' && after < utf8.RuneSelf {
+			return word
+		}
+		for _, apostrophe := range [...]string{"'", "\u2019"} {
+			if from := s.pos + len(apostrophe); hasPrefix(text[s.pos:], apostrophe) && isWordByte(byteAt(text, from)) {
+				s.pos = wordEnd(text, from)
+				return word + "'" + strings.ToLower(string(text[from:s.pos]))
+			}
+		}
+		return word
+	case c == '\\' && among(next, "nrt"):
+		s.pos++
+	case c == '.' && isWordByte(next), c == '=', c == '{', c == '}', c == '(' && isWordByte(byteAt(text, start-1)) && !hasPrefix(text[s.pos:], "s)"):
+		return "="
+	case c == '!' && among(byteAt(text, start-1), "/<"):
+	case c == '.', c == '!', c == '?':
+		return "."
+	case c == ',', c == ':', c == ';', c == ']', c == '-' && next == ' ' && byteAt(text, start-1) == ' ':
+		return ","
+	case c >= utf8.RuneSelf:
+		r, size := utf8.DecodeRune(text[start:])
+		if s.pos = start + size; r == '\u2014' || r == '\u2013' {
+			return ","
+		}
+	}
+	return ""
+}
