@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+)
+
+// A Decision says whether a write may go ahead.
+type Decision string
+
+// The decisions, from the mildest.
+const (
+	Allow Decision = "allow"
+	Ask   Decision = "ask" // only with the person's approval
+	Deny  Decision = "deny"
+)
+
+// A Ruling is the decision on one path.
+type Ruling struct {
+	Path     string // as spelled, but clean: root-relative with slashes, or absolute if outside
+	Real     string // the absolute file that the write reaches; empty for "(bad path)"
+	Decision Decision
+	// MatchedBy is empty on Allow. Otherwise it is the pattern as written, or one of
+	// "(allowlist)", "(ledger)", "(outside)", "(policy error)", "(bad path)" and "(project root)".
+	MatchedBy string
+	Why       string // a clause that stands alone, giving the rule and where it lives; empty on Allow
+	Outside   bool   // Real is outside the project
+}
+
+// Decide judges a write to path, which if relative starts at the absolute folder dir.
+// Every name that the path has in the project, spelled or resolved, must pass.
+func (p *Project) Decide(dir, path string) Ruling {
+	t, err := p.locate(dir, path)
+	if err != nil {
+		return Ruling{Path: path, Decision: Deny, MatchedBy: "(bad path)", Why: err.Error()}
+	}
+	r := Ruling{Path: t.Spelled, Real: t.Real, Decision: Deny, Outside: slices.Contains(t.strays, t.Real)}
+	if t.spelledHere {
+		r.Path = t.rels[0]
+	}
+	if r.MatchedBy, r.Why = p.refusal(dir, path, t); r.MatchedBy != "" {
+		return r
+	}
+	r.Decision = Allow
+	if r.MatchedBy, r.Why = p.approval(dir, t); r.MatchedBy != "" {
+		r.Decision = Ask
+	}
+	return r
+}
+
+func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
+	if found := p.find(p.ledger, t); found != nil {
+		return found.rule, "it is " + found.what + ", which is never writable"
+	}
+	if p.err != nil {
+		return "(policy error)", "no write is allowed until the policy is mended: " + p.err.Error()
+	}
+	for _, deny := range []list{p.judge.inline.deny, p.file.deny} {
+		for _, rel := range t.rels {
+			if found := deny.match(rel, p.fold); found != nil {
+				text := found.pattern.String()
+				return text, fmt.Sprintf("%s matches the deny rule %s in %s", t.subject(rel), quote(text), found.where)
+			}
+		}
+	}
+	if len(t.strays) > 0 && t.spelledHere {
+		return "(outside)", fmt.Sprintf("a link takes it out of the project, to %q", t.strays[0])
+	}
+	for _, allow := range []list{p.judge.inline.allow, p.file.allow} {
+		if len(allow) == 0 {
+			continue
+		}
+		if len(t.strays) > 0 && !p.isScratch(dir, path, t) {
+			return "(outside)", fmt.Sprintf("it is outside the project, and the allow list in %s permits only %s", allow[0].where, allow)
+		}
+		// Not folded: on a file system that folds, another spelling is merely refused.
+		for _, rel := range t.rels {
+			if allow.match(rel, pattern.Exact) == nil {
+				return "(allowlist)", fmt.Sprintf("%s is not on the allow list in %s, which permits only %s", t.subject(rel), allow[0].where, allow)
+			}
+		}
+	}
+	return "", ""
+}
+
+// approval is for a path that refusal has passed.
+func (p *Project) approval(dir string, t target) (matchedBy, why string) {
+	if p.movesRoot(dir, t) {
+		return "(project root)", "a .git there would change the project's root, and with it the policy, so it needs the person's approval"
+	}
+	// Having passed a non-empty inline list, the path is one that the person chose to allow.
+	if len(p.judge.inline.allow) > 0 && len(t.strays) == 0 {
+		return "", ""
+	}
+	if found := p.find(p.gated, t); found != nil {
+		return found.rule, fmt.Sprintf("it is %s (built-in rule %s), which needs the person's approval unless the allow key of the dsh-pr-gate config covers it", found.what, quote(found.rule))
+	}
+	return "", ""
+}
+
+// subject opens a clause about one of the target's names.
+func (t target) subject(rel string) string {
+	if t.spelledHere && rel == t.rels[0] {
+		return "it"
+	}
+	return fmt.Sprintf("it leads to %q, and that", rel)
+}

@@ -1,0 +1,174 @@
+package policy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/dshplugins/dsh-plugins/shared/config"
+)
+
+const (
+	standardName = "agent-pr-gate.yaml"
+	hiddenName   = ".agent-pr-gate.yaml"
+
+	maxFileSize    = 256 << 10
+	maxCachedFiles = 16
+)
+
+// A source says which file is read, and how to treat it.
+type source struct {
+	name       string // as shown to people
+	real       string
+	discovered bool // the config does not name it
+	private    bool // a link leads out of the project, perhaps to a secret: errors quote nothing
+}
+
+// A policyFile is the rules that a file contributes. The zero value stands for no file.
+type policyFile struct {
+	source
+	rules
+	applied  []string // the policies that the rules come from
+	denyOnly bool     // it holds allow lists, but none was picked
+	ignored  []int    // the lines of top-level keys that nobody is known to read
+}
+
+func isStandard(name string) bool {
+	name = filepath.Clean(name)
+	return name == standardName || name == hiddenName
+}
+
+func (p *Project) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(p.realRoot, name))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (p *Project) loadFile() (policyFile, error) {
+	settings := p.judge.settings
+	from := source{name: settings.File, discovered: settings.File == ""}
+	switch {
+	case from.discovered && p.has(standardName):
+		from.name = standardName
+	case from.discovered && p.has(hiddenName):
+		from.name = hiddenName
+	case from.discovered, isStandard(from.name) && !p.has(from.name):
+		return policyFile{}, nil
+	}
+	t, err := p.locate(p.root, from.name)
+	if err != nil {
+		return policyFile{}, fmt.Errorf("%s: %w", from.name, err)
+	}
+	from.real, from.private = t.Real, t.spelledHere && len(t.strays) > 0
+	data, err := readRegular(t.Real)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && isStandard(from.name):
+		return policyFile{}, fmt.Errorf("%s: is a link to a file that does not exist; mend or remove the link", from.name)
+	case errors.Is(err, fs.ErrNotExist):
+		return policyFile{}, fmt.Errorf("%s: no such file (looked for %s); create it, or change the policyFile key of the dsh-pr-gate config", from.name, t.Spelled)
+	case err != nil:
+		return policyFile{}, fmt.Errorf("%s: %w", from.name, err)
+	}
+	return p.judge.files.load(from, data, settings.Policies)
+}
+
+// readRegular neither opens a device nor waits on a pipe, even one swapped in after the check.
+func readRegular(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("is not a regular file")
+	}
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	if opened, err := f.Stat(); err != nil || !opened.Mode().IsRegular() {
+		return nil, errors.New("is not a regular file")
+	}
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), maxFileSize)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(f, maxFileSize+1)); err != nil {
+		return nil, err
+	}
+	if data.Len() > maxFileSize {
+		return nil, fmt.Errorf("is larger than %d KiB, the limit for a policy file", maxFileSize>>10)
+	}
+	return data.Bytes(), nil
+}
+
+// fileCache saves parsing, not reading: only a file's content shows every edit.
+type fileCache struct {
+	mu      sync.Mutex
+	entries map[source]cachedFile
+}
+
+type cachedFile struct {
+	data []byte
+	file policyFile
+	err  error
+}
+
+// load must be given the same picks each time.
+func (c *fileCache) load(from source, data []byte, picks []string) (policyFile, error) {
+	c.mu.Lock()
+	entry, ok := c.entries[from]
+	c.mu.Unlock()
+	if ok && bytes.Equal(entry.data, data) {
+		return entry.file, entry.err
+	}
+	file, err := compileFile(from, data, picks)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries == nil || !ok && len(c.entries) >= maxCachedFiles {
+		c.entries = map[source]cachedFile{}
+	}
+	c.entries[from] = cachedFile{data, file, err}
+	return file, err
+}
+
+// compileFile unites the picked policies, or all of them if there are no picks.
+func compileFile(from source, data []byte, picks []string) (policyFile, error) {
+	doc, err := parse(from, data)
+	if err != nil {
+		return policyFile{}, err
+	}
+	file := policyFile{source: from, ignored: doc.ignored}
+	for _, policy := range doc.policies {
+		if len(picks) == 0 || slices.Contains(picks, policy.name) {
+			file.applied = append(file.applied, policy.name)
+			file.allow = append(file.allow, policy.allow...)
+			file.deny = append(file.deny, policy.deny...)
+		}
+	}
+	for _, pick := range picks {
+		// To agent-pr-gate, a file without policies means the built-in "default".
+		if !slices.Contains(file.applied, pick) && (pick != "default" || len(doc.policies) > 0) {
+			return policyFile{}, missingPolicy(from, doc, pick)
+		}
+	}
+	if from.discovered && len(picks) == 0 && len(doc.policies) > 1 {
+		file.allow, file.denyOnly = nil, len(file.allow) > 0
+	}
+	return file, nil
+}
+
+func missingPolicy(from source, doc document, pick string) error {
+	var names []string
+	for _, policy := range doc.policies {
+		names = append(names, policy.name)
+	}
+	hint := ""
+	if len(names) > 0 && !from.private {
+		hint = fmt.Sprintf("; the nearest is %s (it has %s)", quote(config.Nearest(pick, names)), quoteSome(names))
+	}
+	return fmt.Errorf("%s:%d: has no policy %s, which the policies key of the dsh-pr-gate config picks%s", from.name, doc.line, quote(pick), hint)
+}

@@ -1,0 +1,189 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+	"github.com/dshplugins/dsh-plugins/shared/config"
+)
+
+// maxWork bounds a file's keys plus pattern bytes, with aliases and braces expanded,
+// and so the cost of parsing it and of each later decision.
+const maxWork = 128 << 10
+
+const layout = `rules belong under "policies", then a policy's name, then "allow" or "deny"`
+
+// A document is what the gate uses of a file in agent-pr-gate's format.
+type document struct {
+	policies []namedPolicy
+	line     int // of the policies key
+	ignored  []int
+}
+
+type namedPolicy struct {
+	name string
+	rules
+}
+
+type parser struct {
+	source
+	work int
+}
+
+func parse(from source, data []byte) (document, error) {
+	doc := document{line: 1}
+	root, err := config.ParseYAML(data)
+	if syntax, ok := errors.AsType[*config.SyntaxError](err); ok {
+		return doc, fmt.Errorf("%s:%d: %s", from.name, syntax.Line, syntax.Cause)
+	} else if err != nil || root == nil {
+		return doc, err
+	}
+	p := &parser{source: from}
+	entries, err := p.mapping(root, "the file")
+	if err != nil {
+		return doc, err
+	}
+	for _, e := range entries {
+		switch e.key.Value {
+		case "policies":
+			doc.line = e.key.Line
+			doc.policies, err = p.policies(e.value)
+		case "agentSignals", "attest", "claims": // read in CI only
+		default:
+			if err = p.strayKey(e); e.value.Anchor == "" && !strings.HasPrefix(e.key.Value, "x-") {
+				doc.ignored = append(doc.ignored, e.key.Line)
+			}
+		}
+		if err != nil {
+			return doc, err
+		}
+	}
+	return doc, nil
+}
+
+// strayKey refuses an unknown top-level key that was meant to restrict something.
+// Others pass: they may hold anchors, or serve a later agent-pr-gate.
+func (p *parser) strayKey(e entry) error {
+	key := strings.ToLower(e.key.Value)
+	switch {
+	case withinEdits(key, "policies", 2), withinEdits(key, "policy", 1):
+		return p.errorf(e.key, `unknown key %s; did you mean "policies"?`, p.quote(e.key))
+	case withinEdits(key, "allow", 1), withinEdits(key, "deny", 1), holdsRules(e.value):
+		return p.errorf(e.key, "the key %s has no effect at the top level; %s", p.quote(e.key), layout)
+	}
+	return nil
+}
+
+func withinEdits(a, b string, edits int) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" || edits == 0 {
+		return len(a)+len(b) <= edits
+	}
+	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) || withinEdits(a[1:], b[1:], edits-1)
+}
+
+// holdsRules reports whether node has an allow or deny list that no alias could bring into use.
+func holdsRules(node *yaml.Node) bool {
+	if node.Kind != yaml.MappingNode || node.Anchor != "" {
+		return false
+	}
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key, value := node.Content[i].Value, node.Content[i+1]
+		if (key == "allow" || key == "deny") && value.Anchor == "" || holdsRules(value) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) policies(node *yaml.Node) ([]namedPolicy, error) {
+	entries, err := p.mapping(node, `"policies"`)
+	if err != nil {
+		return nil, err
+	}
+	policies := make([]namedPolicy, len(entries))
+	for i, e := range entries {
+		policies[i].name = e.key.Value
+		if policies[i].rules, err = p.policy(e); err != nil {
+			return nil, err
+		}
+	}
+	return policies, nil
+}
+
+func (p *parser) policy(named entry) (rules, error) {
+	var found rules
+	entries, err := p.mapping(named.value, "the policy "+p.quote(named.key))
+	if err != nil {
+		return found, err
+	}
+	for _, e := range entries {
+		switch e.key.Value {
+		case "allow":
+			found.allow, err = p.patterns(e)
+		case "deny":
+			found.deny, err = p.patterns(e)
+		case "description":
+		default:
+			err = p.errorf(e.key, `unknown key %s in a policy; did you mean %q? A policy has "allow", "deny" and "description"`,
+				p.quote(e.key), config.Nearest(e.key.Value, []string{"allow", "deny", "description"}))
+		}
+		if err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+func (p *parser) patterns(e entry) (list, error) {
+	node := dealias(e.value)
+	// A lone string is refused, as it is in CI: "a, b" would pass for one pattern.
+	if node.Kind != yaml.SequenceNode && !isNull(node) {
+		return nil, p.errorf(e.key, `%[1]q must be a list, even of one pattern, as in %[1]s: ["src/**"]`, e.key.Value)
+	}
+	var found list
+	for _, item := range node.Content {
+		text := dealias(item)
+		switch {
+		case text.Kind == yaml.SequenceNode:
+			return nil, p.errorf(item, `a list cannot hold another list; put a pattern that starts with "[" in quotes`)
+		case text.Kind != yaml.ScalarNode:
+			return nil, p.errorf(item, `a pattern must be text; put one that holds "{" or ": " in quotes`)
+		case isNull(text):
+			return nil, p.errorf(item, `an empty entry; remove it, or put a pattern that starts with "#" or "&" in quotes`)
+		}
+		compiled, err := pattern.Compile(text.Value)
+		if err != nil {
+			return nil, p.errorf(item, "the pattern %s %v", p.quote(text), err)
+		}
+		if err := p.spend(item, compiled.Size()); err != nil {
+			return nil, err
+		}
+		found = append(found, rule{compiled, fmt.Sprintf("%s:%d", p.name, item.Line)})
+	}
+	return found, nil
+}
+
+func (p *parser) spend(at *yaml.Node, work int) error {
+	if p.work += work; p.work > maxWork {
+		return p.errorf(at, "the rules come to more than %d KiB with aliases and braces expanded; use fewer", maxWork>>10)
+	}
+	return nil
+}
+
+func (p *parser) errorf(at *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", p.name, at.Line, fmt.Sprintf(format, args...))
+}
+
+func (p *parser) quote(node *yaml.Node) string {
+	if p.private {
+		return "(not shown: the file is outside the project)"
+	}
+	return quote(node.Value)
+}
