@@ -1,0 +1,32 @@
+package gate
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+)
+
+// Config is prgate's row in a DSH profile.
+type Config struct {
+	Tools       []string `json:"tools" enum:"write,edit,str_replace_editor,apply_patch" default:"[write, edit, str_replace_editor]" doc:"The tools to judge. Listing write or edit covers apply_patch too."`
+	Allow       []string `json:"allow" doc:"Patterns. If there are any, only these paths may be written."`
+	Deny        []string `json:"deny" doc:"Patterns that may never be written. Deny wins."`
+	PolicyFile  string   `json:"policyFile" doc:"The policy file, relative to the project root or absolute. If empty, a standard one in the root is found by itself."`
+	Policies    []string `json:"policies" doc:"The names of the file's policies to apply."`
+	ResidueMode string   `json:"residueMode" enum:"warn,block" default:"warn" doc:"Whether residue is reported to the model, or refused before it is written."`
+	LedgerPath  string   `json:"ledgerPath" default:".dsh-pr-gate/session.jsonl" doc:"The ledger, relative to the project root or absolute."`
+}
+
+// Validate checks what the tags cannot.
+func (c *Config) Validate() error {
+	if strings.TrimSpace(c.LedgerPath) == "" {
+		return errors.New(`ledgerPath is "", but must name a file; leave the key out for the default`)
+	}
+	return nil
+}
+
+// Judge returns the scope policy that c describes.
+func (c *Config) Judge() (*policy.Judge, error) {
+	return policy.New(policy.Settings{Allow: c.Allow, Deny: c.Deny, File: c.PolicyFile, Policies: c.Policies, Ledger: c.LedgerPath})
+}

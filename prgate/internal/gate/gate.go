@@ -1,0 +1,120 @@
+// Package gate joins the policy, the residue scan and the ledger into the guard
+// that DSH consults.
+package gate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+// Plugin declares prgate, without its commands.
+func Plugin() plugin.Plugin[Config] {
+	return plugin.Plugin[Config]{
+		Name:       "prgate",
+		Summary:    "Stops an agent's writes outside a repository's policy, flags residue and keeps a ledger",
+		Bundle:     "dsh-pr-gate",
+		FailClosed: covered([]string{"write", "edit", "str_replace_editor"}),
+		New:        features,
+	}
+}
+
+type gate struct {
+	config Config
+	judge  *policy.Judge
+}
+
+func features(c Config) (plugin.Features, error) {
+	judge, err := c.Judge()
+	if err != nil {
+		return plugin.Features{}, err
+	}
+	g := &gate{config: c, judge: judge}
+	return plugin.Features{Guard: &plugin.Guard{Tools: covered(c.Tools), Before: g.before, After: g.after}, Doctor: g.doctor}, nil
+}
+
+// covered adds the other ways to do what write and edit do.
+func covered(tools []string) []string {
+	if slices.Contains(tools, "write") || slices.Contains(tools, "edit") {
+		return slices.Concat(tools, []string{"apply_patch", plugin.PlanWrites})
+	}
+	return tools
+}
+
+func (g *gate) before(_ context.Context, call plugin.Call) (plugin.Verdict, error) {
+	changes, err := changesOf(call)
+	if err != nil {
+		return plugin.Verdict{Decision: plugin.Deny, Reason: unreadableCall(call.Tool, err)}, nil
+	}
+	if len(changes) == 0 {
+		return plugin.Verdict{Decision: plugin.Allow}, nil
+	}
+	project := g.judge.Project(call.Dir)
+	book := ledger.Open(project.Root(), g.config.LedgerPath)
+	rulings := make([]policy.Ruling, len(changes))
+	for i, change := range changes {
+		rulings[i] = project.Decide(call.Dir, change.Path)
+	}
+	if denied := decided(rulings, policy.Deny); len(denied) > 0 {
+		var entries []ledger.Entry
+		for _, ruling := range denied {
+			entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: ruling.Path, MatchedBy: ruling.MatchedBy})
+		}
+		return refuse(book, call, outOfScope(denied), entries), nil
+	}
+
+	writes := foresee(call, changes, rulings)
+	if found := withResidue(writes); len(found) > 0 && g.config.ResidueMode == "block" {
+		var entries []ledger.Entry
+		for _, w := range found {
+			entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: w.Path, MatchedBy: "(residue)", ResidueKinds: w.Kinds})
+		}
+		return refuse(book, call, residueRefusal(found), entries), nil
+	}
+	if err := book.Ready(); err != nil {
+		return plugin.Verdict{Decision: plugin.Deny, Reason: ledgerRefusal(err)}, nil
+	}
+	verdict := plugin.Verdict{Decision: plugin.Allow, Memo: memo{Root: project.Root(), Writes: writes}}
+	if asks := decided(rulings, policy.Ask); len(asks) > 0 {
+		verdict.Decision, verdict.Reason, verdict.Advice = plugin.Ask, question(asks), askAdvice
+	}
+	return verdict, nil
+}
+
+func changesOf(call plugin.Call) ([]toolcall.Change, error) {
+	if call.Plan == nil {
+		return toolcall.Changes(call.Tool, call.Args)
+	}
+	var changes []toolcall.Change
+	for _, path := range call.Plan.Writes {
+		changes = append(changes, toolcall.Change{Path: path, Op: toolcall.Write})
+	}
+	return changes, nil
+}
+
+func decided(rulings []policy.Ruling, decision policy.Decision) []policy.Ruling {
+	return slices.DeleteFunc(slices.Clone(rulings), func(r policy.Ruling) bool { return r.Decision != decision })
+}
+
+func refuse(book ledger.Ledger, call plugin.Call, reason string, entries []ledger.Entry) plugin.Verdict {
+	if err := record(book, call.Caller, call.Tool, entries); err != nil {
+		reason += "\nThis refusal could not be recorded: " + err.Error()
+	}
+	return plugin.Verdict{Decision: plugin.Deny, Reason: reason}
+}
+
+func record(book ledger.Ledger, caller plugin.Caller, tool string, entries []ledger.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	now := time.Now()
+	for i := range entries {
+		entries[i].Time, entries[i].Tool, entries[i].Session = now, tool, caller.Session
+	}
+	return book.Append(entries...)
+}

@@ -1,0 +1,62 @@
+// Package source reads the files that an agent writes.
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the size of the largest file that Read takes.
+const MaxSize = 256 << 20
+
+// Read returns a file's text as UTF-8 without a byte order mark.
+func Read(path string) ([]byte, error) {
+	size, err := regular(path)
+	if err != nil {
+		return nil, err
+	}
+	if size > MaxSize {
+		return nil, fmt.Errorf("%s is over %d MiB, the most that is scanned", path, MaxSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Sum returns the SHA-256 of a file's bytes, in hex.
+func Sum(path string) (string, error) {
+	if _, err := regular(path); err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// regular refuses a pipe or a device, which could stall a read.
+func regular(path string) (size int64, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return 0, fmt.Errorf("%s is not a regular file", path)
+	}
+	return info.Size(), nil
+}
