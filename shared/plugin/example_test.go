@@ -8,19 +8,21 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
-// A whole plugin: this is the body of its main function.
-func Example() {
-	type Config struct {
-		Greeting string `json:"greeting" default:"Hello" doc:"The first word."`
-	}
+// A tool that removes a file, once the person has agreed.
+func ExampleNewWriteTool() {
 	type Input struct {
-		Name string `json:"name" doc:"Whom to greet."`
+		Path string `json:"path" doc:"The file to remove."`
 	}
-	os.Exit(plugin.Plugin[Config]{Name: "greet", New: func(c Config) (plugin.Features, error) {
-		greet := func(_ context.Context, _ plugin.Caller, in Input) (plugin.Result, error) {
-			return plugin.Result{Text: c.Greeting + ", " + in.Name}, nil
-		}
-		return plugin.Features{Tools: []plugin.Tool{plugin.NewTool("greet", "Greet someone.", greet)}}, nil
+	remove := plugin.NewWriteTool("remove", "Remove a file.", func(_ context.Context, caller plugin.Caller, in Input) (plugin.Plan, error) {
+		path, err := caller.Resolve(in.Path)
+		return plugin.Plan{
+			Question: "Remove " + path + "?",
+			Writes:   []string{path},
+			Act:      func(context.Context) (plugin.Result, error) { return plugin.Result{Text: "Removed."}, os.Remove(path) },
+		}, err
+	})
+	os.Exit(plugin.Plugin[struct{}]{Name: "tidy", New: func(struct{}) (plugin.Features, error) {
+		return plugin.Features{Tools: []plugin.Tool{remove}}, nil
 	}}.Main())
 }
 
