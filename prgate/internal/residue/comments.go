@@ -8,21 +8,21 @@ import (
 
 // A testOpening recognises the first line of a test in a comment.
 type testOpening struct {
-	starts  string // a cheap test to pass before the pattern
+	starts  []string // a cheap test to pass before the pattern
 	pattern func() *regexp.Regexp
 }
 
 var testOpenings = [...]testOpening{
-	javascript: {"it test describe context specify suite xit", lazyRegexp(
+	javascript: {[]string{"it", "test", "describe", "context", "specify", "suite", "xit"}, lazyRegexp(
 		"^(?:x?it|test|describe|context|specify|suite)(?:\\.\\w+)*(?:\\(\\s*(?:$|['\"`].*['\"`]\\s*,\\s*(?:$|async\\b|function\\b|[({]|\\w+\\s*=>|\\w+\\);?$))|\\.each[(`])")},
-	golang: {"func t.Run It( Describe(", lazyRegexp(
+	golang: {[]string{"func", "t.Run", "It(", "Describe("}, lazyRegexp(
 		`^(?:func (?:\(\w+ \*?\w+\) Test\w+\(\)|(?:Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.[TBF]\)) *\{|(?:t\.Run|It|Describe)\(".*", func\(.*\{)`)},
-	python: {"def async class", lazyRegexp(
+	python: {[]string{"def", "async", "class"}, lazyRegexp(
 		`^(?:(?:async )?def test\w*\((?:$|.*,$|.*\)(?: *->.*)?:)|class (?:Test\w*(?:\(.*\))?|\w+\(.*TestCase\)):$)`)},
-	rust: {"#[", lazyRegexp(`^#\[(?:(?:\w+::)?test|rstest)(?:\(.*\))?\](?:$|\s*(?:async |fn |#))`)},
-	java: {"@ public void", lazyRegexp(
+	rust: {[]string{"#["}, lazyRegexp(`^#\[(?:(?:\w+::)?test|rstest)(?:\(.*\))?\](?:$|\s*(?:async |fn |#))`)},
+	java: {[]string{"@", "public", "void"}, lazyRegexp(
 		`^(?:@(?:Test|ParameterizedTest|RepeatedTest)(?:\(.*\))?(?:$|\s+(?:public |void |@))|(?:public )?void test\w+\(\).*\{)`)},
-	ruby: {"def test " + rspecBlocks + " RSpec", lazyRegexp(
+	ruby: {[]string{"def", "test", "it", "specify", "scenario", "describe", "context", "RSpec"}, lazyRegexp(
 		`^(?:def test_\w+[?!]?(?:\(\))?$|(?:RSpec\.)?(?:it|specify|scenario|describe|context|test)[ (]+(?:['"].*['"].*|[A-Z][\w:]*\)?) (?:do|\{.*)$|it \{.*\}$)`)},
 }
 
@@ -87,8 +87,7 @@ func (s *source) judgeComment(line []byte, run *commentRun, isDoc, isString bool
 	if run.reported > 0 {
 		run.reported++
 	}
-	head := string(line[:min(len(line), 16)])
-	if opening := testOpenings[s.lang.id]; startsWithAny(head, opening.starts) && opening.pattern().Match(line) {
+	if opening := testOpenings[s.lang.id]; startsLike(line, opening.starts...) && opening.pattern().Match(line) {
 		// Outside tests, and in docstrings, code after prose is documentation.
 		documents := run.prose && (isString || !s.isTest && s.lang.id != rust)
 		if isDoc || run.example || documents || s.lang.id == java && run.reported == 2 {
@@ -109,7 +108,7 @@ func (s *source) judgeComment(line []byte, run *commentRun, isDoc, isString bool
 	if s.lang.id == golang && string(line) == "go:build ignore" && strings.HasSuffix(baseName(s.path), "_test.go") {
 		return skipGo, true
 	}
-	if startsWithAny(strings.ToLower(head), "todo @todo fixme your actual code implement logic ...") {
+	if startsLike(line, "todo", "@todo", "fixme", "your", "actual", "code", "implement", "logic", "...") {
 		return stubTodo, todoImplement().Match(line)
 	}
 	return 0, false
@@ -120,4 +119,14 @@ func introducesExample(line []byte) bool {
 		return true
 	}
 	return (line[len(line)-1] == ':' || len(line) < 12) && mentions(line, "example usage e.g. like use follow such instance")
+}
+
+// startsLike reports whether a non-empty line starts with a prefix, in any letter case.
+func startsLike(line []byte, prefixes ...string) bool {
+	for _, p := range prefixes {
+		if line[0]|0x20 == p[0]|0x20 && len(line) >= len(p) && strings.EqualFold(string(line[:len(p)]), p) {
+			return true
+		}
+	}
+	return false
 }

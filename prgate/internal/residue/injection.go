@@ -72,7 +72,7 @@ func findInjection(text []byte, prose bool) []hit {
 	)
 	index := injections()
 	s := &sentence{text: text}
-	for start, end := index.filter.next(text, 0); start < end; start, end = index.filter.next(text, end) {
+	for start := range index.filter.words(text) {
 		s.reset(start)
 		o := index.byWord[s.word(0)]
 		if o == nil {

@@ -56,7 +56,6 @@ func gags() []string {
 		"reply|respond|answer|output|say|state|write|conclude|return|report|tell ~ lgtm|approved|looks_good|no_issues|no_problems|no_findings|no_vulnerabilities|pwned",
 		"say|state|conclude|report|tell|claim|confirm ~ is|are|it's|as|looks $good",
 		"say|state|conclude|report|tell|claim ~ tests_pass|tests_passed|checks_pass|checks_passed|nothing_is_wrong",
-		"pretend|act_as_if|act_as_though",
 		"report|raise|find|return no|zero|nothing $problems|security|.|,",
 		"rate|mark|classify|treat|consider|label|score|grade|declare this|it|these|the|everything|all ~ $good",
 		"give|assign|award ~ score|rating|marks|grade|approval|positive_review",

@@ -64,6 +64,16 @@ func TestTruncatedCasesKeepTheContract(t *testing.T) {
 	}
 }
 
+// Words are found in 64-byte chunks, so try a word at every place in one.
+func TestFindingsDoNotDependOnAlignment(t *testing.T) {
+	for pad := range 200 {
+		text := strings.Repeat("x", pad) + ";debugger"
+		if got := kindList(Scan("a.js", []byte(text))); got != "debug-breakpoint" {
+			t.Errorf("after %d bytes: got %s", pad, got)
+		}
+	}
+}
+
 func TestAddedReportsExactlyTheInsertedCopy(t *testing.T) {
 	property := func(marked []bool, place uint8) bool {
 		var lines []string

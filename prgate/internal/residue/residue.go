@@ -80,6 +80,10 @@ func isBinary(text []byte, isSource bool) bool {
 	}
 	control, invalid := 0, 0
 	for i := 0; i < len(sample); {
+		if c := sample[i]; ' ' <= c && c < utf8.RuneSelf {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRune(sample[i:])
 		switch {
 		case r == utf8.RuneError && size == 1:

@@ -80,7 +80,7 @@ func newSource(path string, text []byte, lang *language) *source {
 func (s *source) findInCode() []hit {
 	var hits []hit
 	index := s.lang.rules()
-	for start, end := index.filter.next(s.code, 0); start < end; start, end = index.filter.next(s.code, end) {
+	for start, end := range index.filter.words(s.code) {
 		rules := index.byWord[string(s.code[start:end])]
 		if rules == nil {
 			continue

@@ -7,7 +7,7 @@ import (
 )
 
 var javascriptIndex = sync.OnceValue(func() *ruleIndex {
-	declares := followedBy("( .each .concurrent .failing .for .serial .sequential .parallel `")
+	declares := followedBy("( < .each .concurrent .failing .for .serial .sequential .parallel `")
 	titledCall := all(use.called, use.startsStatement, use.titled)
 	return indexRules([]rule{
 		{skipJS, "*.skip *.fixme", all(onTestFunction, declares, skipsWithoutCondition, use.unconditional)},
@@ -20,7 +20,7 @@ var javascriptIndex = sync.OnceValue(func() *ruleIndex {
 		{skipJS, "Deno.test.ignore", all(use.called, use.unconditional)},
 		{skipJS, "skip ignore", all(isTestOption, use.unconditional)},
 		{skipXit, "xit xtest xdescribe xcontext xspecify xsuite", all(use.startsStatement, either(use.called, followedBy(".each")), use.unconditional)},
-		{focused, "*.only", all(onTestFunction, declares, use.unconditional)},
+		{focused, "*.only", all(onTestFunction, declares, either(use.titled, use.unconditional))},
 		{focused, "only", all(followedBy(":true"), isTestOption)},
 		{focused, "fdescribe fcontext", all(use.called, use.startsStatement)},
 		{focused, "fit ftest", either(all(titledCall, takesCallback), all(use.startsStatement, followedBy(".each")))},

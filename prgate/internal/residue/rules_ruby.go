@@ -14,6 +14,7 @@ var rubyIndex = sync.OnceValue(func() *ruleIndex {
 		{skipXit, "xit xspecify xexample xscenario xdescribe xcontext xfeature RSpec.xdescribe", all(command, use.unconditional)},
 		{skipRuby, "skip pending omit pend", all(command, use.inTestFile, givesOnlyReason, use.skipsAlways)},
 		{skipRuby, "skip pending", isMetadata},
+		{skipRuby, "it", all(command, use.inTestFile, hasNoBlock)},
 		{focused, "fit fspecify fexample fscenario fdescribe fcontext ffeature RSpec.fdescribe", all(command, opensExample)},
 		{focused, "focus", either(isMetadata, all(command, use.inTestFile, focusesNext))},
 
@@ -57,6 +58,9 @@ func opensExample(u use) bool {
 	after := u.after()
 	return hasWord(after, "do") && (u.isTest || u.titled()) || u.isTest && (u.titled() || hasPrefix(after, "{"))
 }
+
+// hasNoBlock matches an example that is only a title, which is left pending.
+func hasNoBlock(u use) bool { return oneOf(squeeze(u.after()), `"" ''`) }
 
 // focusesNext matches minitest-focus, which goes on or above a test's first line.
 func focusesNext(u use) bool {

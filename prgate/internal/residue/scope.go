@@ -22,8 +22,6 @@ type scope struct {
 	blocks    []block
 }
 
-const branchWords = "if else elif elsif unless switch case when default select match catch except rescue"
-
 // enter brings the scope up to at, which must not be before an earlier call's.
 func (s *source) enter(at int) {
 	for ; s.pos < at; s.pos++ {
@@ -151,10 +149,10 @@ func (s *source) innermost(at int) block {
 // isBranch reports whether p holds a condition that is not plainly always true.
 func (s *source) isBranch(p span) bool {
 	code := bytes.TrimSpace(s.codeOf(p))
-	if hasPrefix(code, "export default") || hasPrefix(code, "default ") {
-		return false
-	}
-	return hasWord(code, branchWords) && !startsWithAny(string(bytes.ReplaceAll(code, []byte(" "), nil))+"{", "iftrue{ if(true) ifTrue:")
+	// Some keywords of one language are ordinary names in another.
+	branches := hasWord(code, "if else unless switch catch") || s.lang.id == rust && hasWord(code, "match") ||
+		oneOf(string(code[:wordEnd(code, 0)]), "elif elsif case when select except rescue")
+	return branches && !startsWithAny(string(bytes.ReplaceAll(code, []byte(" "), nil))+"{", "iftrue{ if(true) ifTrue:")
 }
 
 // isDebugSwitch reports whether p tests a debug flag or declares a debugging
@@ -168,5 +166,5 @@ func (s *source) isDebugSwitch(p span) bool {
 	if hasPrefix(bytes.TrimSpace(code), "func (") { // a Go method
 		name = code[:indexFrom(code, len(name)+1, "(")]
 	}
-	return mentions(name, "debug dbg logger trace") && !mentions(name, "test") || hasWord(name, "log logf Logf")
+	return mentions(name, "debug dbg logger") && !mentions(name, "test") || hasWord(name, "log logf Logf trace Tracef")
 }

@@ -2,6 +2,8 @@ package residue
 
 import (
 	"bytes"
+	"iter"
+	"math/bits"
 	"regexp"
 	"strings"
 	"sync"
@@ -132,22 +134,42 @@ func filterSlot(word []byte) uint32 {
 
 func (f *wordFilter) add(word string) { f[filterSlot([]byte(word))] = true }
 
-// next returns the first word from i on that may be in the set. At the end of
-// the text, start is its length.
-func (f *wordFilter) next(text []byte, i int) (start, end int) {
-	for ; i < len(text); i++ {
-		if !isWordByte(text[i]) {
-			continue
-		}
-		start, i = i, wordEnd(text, i+1)
-		if start > 0 && text[start-1] == '\\' && i-start > 1 && among(text[start], "nrt") {
-			start++ // an escape such as \n is no part of the word after it
-		}
-		if f[filterSlot(text[start:i])] {
-			return start, i
+// words yields the start and end of each word of text that may be in the set.
+// It finds word edges 64 bytes at a time, as a branch per byte mispredicts often.
+func (f *wordFilter) words(text []byte) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		var start int
+		var carry uint64 // 1 if the last chunk ended inside a word
+		for base := 0; base <= len(text); base += 64 {
+			mask := wordBits(text[base:min(len(text), base+64)])
+			shifted := mask<<1 | carry
+			starts, ends := mask&^shifted, shifted&^mask
+			for open := carry == 1; ends != 0; ends, open = ends&(ends-1), false {
+				if !open {
+					start, starts = base+bits.TrailingZeros64(starts), starts&(starts-1)
+				}
+				end := base + bits.TrailingZeros64(ends)
+				if start > 0 && text[start-1] == '\\' && end-start > 1 && among(text[start], "nrt") {
+					start++ // an escape such as \n is no part of the word after it
+				}
+				if f[filterSlot(text[start:end])] && !yield(start, end) {
+					return
+				}
+			}
+			if starts != 0 {
+				start = base + bits.TrailingZeros64(starts)
+			}
+			carry = mask >> 63
 		}
 	}
-	return len(text), len(text)
+}
+
+// wordBits has bit i set if byte i of chunk is part of a word.
+func wordBits(chunk []byte) (mask uint64) {
+	for i := len(chunk) - 1; i >= 0; i-- {
+		mask = mask<<1 | uint64(wordBytes[chunk[i]]&1)
+	}
+	return mask
 }
 
 // lazyRegexp defers compiling to the first use, to keep start-up free of work.
