@@ -111,8 +111,7 @@ func resolve(abs string) (target, entry string, err error) {
 		entry = target
 	}
 	if runtime.GOOS == "windows" {
-		return filepath.Join(longName(filepath.Dir(target)), filepath.Base(longName(target))),
-			filepath.Join(longName(filepath.Dir(entry)), filepath.Base(entry)), nil
+		return longName(target), filepath.Join(longName(filepath.Dir(entry)), filepath.Base(entry)), nil
 	}
 	return target, entry, nil
 }
