@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module'
 
 // The packages are in the cache, since nothing is installed inside the tree.
-const require = createRequire(`${process.env.DSH_PLUGINS_CHECKS}/`)
-const globals = require('globals')
+const load = createRequire(`${process.env.DSH_PLUGINS_CHECKS}/`)
+const globals = load('globals')
 
 export default [
-  require('@eslint/js').configs.recommended,
+  load('@eslint/js').configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: 'error' },
     rules: {

@@ -138,24 +138,17 @@ need_linters() {
   GOLANGCI_LINT=$DSH_PLUGINS_CACHE/$name/bin/golangci-lint
 }
 
-# modules [NAME] prints the folders listed in go.work, or just NAME after checking that it is one.
-modules() {
-  local all
-  all=$(cd "$ROOT" && go list -m -f '{{.Path}}' | sed 's|.*/||')
-  if [ -z "${1:-}" ]; then
-    printf '%s\n' "$all"
-  else
-    grep -Fx -- "${1%/}" <<<"$all" || die "no module named '$1'. Choose from: ${all//$'\n'/ }"
-  fi
-}
+# modules prints the folders listed in go.work, and plugins those that build a plugin binary.
+modules() { (cd "$ROOT" && go list -m -f '{{.Path}}' | sed 's|.*/||'); }
+plugins() { modules | grep -vx -e shared -e scripts; }
 
-# plugins [NAME] is modules for those that build a plugin binary.
-plugins() {
-  local all
-  all=$(modules | grep -vx -e shared -e scripts)
-  if [ -z "${1:-}" ]; then
-    printf '%s\n' "$all"
-  else
-    grep -Fx -- "${1%/}" <<<"$all" || die "no plugin named '$1'. Choose from: ${all//$'\n'/ }"
-  fi
+# choose module|plugin [NAME...] prints the names after checking them, or with none, all of that kind.
+choose() {
+  local kind=$1 all name
+  shift
+  all=$("${kind}s")
+  [ $# -gt 0 ] || printf '%s\n' "$all"
+  for name in "$@"; do
+    grep -Fx -- "${name%/}" <<<"$all" || die "no $kind named '$name'. Choose from: ${all//$'\n'/ }"
+  done
 }
