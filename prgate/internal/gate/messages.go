@@ -24,11 +24,11 @@ func outOfScope(denied []policy.Ruling) string {
 
 // question names every path, since the answer covers them all.
 func question(asks []policy.Ruling) string {
-	var paths []string
+	var questions []string
 	for _, ruling := range asks {
-		paths = append(paths, fmt.Sprintf("%q (%s)", ruling.Path, ruling.Why))
+		questions = append(questions, fmt.Sprintf("Let the agent change %q? %s.", ruling.Path, strings.ToUpper(ruling.Why[:1])+ruling.Why[1:]))
 	}
-	return "prgate: let the agent change " + strings.Join(paths, " and ") + "?"
+	return strings.Join(questions, " ")
 }
 
 func residueRefusal(writes []write) string {

@@ -54,7 +54,7 @@ func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
 	if found := p.find(p.ledger, t); found != nil {
 		return found.rule, "it is " + found.what + ", which is never writable"
 	}
-	if p.err != nil {
+	if p.err != nil && (t.spelledHere || len(t.rels) > 0 || !p.isScratch(dir, path, t)) {
 		return "(policy error)", "no write is allowed until the policy is mended: " + p.err.Error()
 	}
 	for _, deny := range []list{p.judge.inline.deny, p.file.deny} {
@@ -88,14 +88,14 @@ func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
 // approval is for a path that refusal has passed.
 func (p *Project) approval(dir string, t target) (matchedBy, why string) {
 	if p.movesRoot(dir, t) {
-		return "(project root)", "a .git there would change the project's root, and with it the policy, so it needs the person's approval"
+		return "(project root)", "a .git there would change the project's root, and with it the policy"
 	}
 	// Having passed a non-empty inline list, the path is one that the person chose to allow.
 	if len(p.judge.inline.allow) > 0 && len(t.strays) == 0 {
 		return "", ""
 	}
 	if found := p.find(p.gated, t); found != nil {
-		return found.rule, fmt.Sprintf("it is %s (built-in rule %s), which needs the person's approval unless the allow key of the dsh-pr-gate config covers it", found.what, quote(found.rule))
+		return found.rule, fmt.Sprintf("it is %s, under prgate's built-in rule %s", found.what, quote(found.rule))
 	}
 	return "", ""
 }

@@ -48,11 +48,12 @@ func parse(from source, data []byte) (document, error) {
 		return doc, err
 	}
 	for _, e := range entries {
-		switch e.key.Value {
+		switch strings.ToLower(e.key.Value) {
 		case "policies":
-			doc.line = e.key.Line
-			doc.policies, err = p.policies(e.value)
-		case "agentSignals", "attest", "claims": // read in CI only
+			var policies []namedPolicy
+			policies, err = p.policies(e.value)
+			doc.line, doc.policies = e.key.Line, append(doc.policies, policies...)
+		case "agentsignals", "attest", "claims": // read in CI only
 		default:
 			if err = p.strayKey(e); e.value.Anchor == "" && !strings.HasPrefix(e.key.Value, "x-") {
 				doc.ignored = append(doc.ignored, e.key.Line)
@@ -124,11 +125,14 @@ func (p *parser) policy(named entry) (rules, error) {
 		return found, err
 	}
 	for _, e := range entries {
-		switch e.key.Value {
+		var patterns list
+		switch strings.ToLower(e.key.Value) {
 		case "allow":
-			found.allow, err = p.patterns(e)
+			patterns, err = p.patterns(e)
+			found.allow = append(found.allow, patterns...)
 		case "deny":
-			found.deny, err = p.patterns(e)
+			patterns, err = p.patterns(e)
+			found.deny = append(found.deny, patterns...)
 		case "description":
 		default:
 			err = p.errorf(e.key, `unknown key %s in a policy; did you mean %q? A policy has "allow", "deny" and "description"`,
@@ -143,12 +147,16 @@ func (p *parser) policy(named entry) (rules, error) {
 
 func (p *parser) patterns(e entry) (list, error) {
 	node := dealias(e.value)
-	// A lone string is refused, as it is in CI: "a, b" would pass for one pattern.
-	if node.Kind != yaml.SequenceNode && !isNull(node) {
+	items := node.Content
+	switch {
+	case node.Kind == yaml.SequenceNode, isNull(node):
+	case node.Kind == yaml.ScalarNode && !strings.ContainsAny(node.Value, ", \n"): // "a, b" could be one pattern or two
+		items = []*yaml.Node{node}
+	default:
 		return nil, p.errorf(e.key, `%[1]q must be a list, even of one pattern, as in %[1]s: ["src/**"]`, e.key.Value)
 	}
 	var found list
-	for _, item := range node.Content {
+	for _, item := range items {
 		text := dealias(item)
 		switch {
 		case text.Kind == yaml.SequenceNode:

@@ -26,6 +26,7 @@ func soundFiles() map[string]string {
 		"base: &b {deny: [a]}\npolicies: {p: {<<: *b}, q: {<<: *b, deny: [c]}}": `"a", "c"`,
 		"x: &x {deny: [a]}\ny: &y {deny: [b]}\npolicies: {p: {<<: [*x, *y]}}":   `"a"`,
 		"all: &all {p: {deny: [a]}}\npolicies: {<<: *all, q: {deny: [b]}}":      `"b", "a"`,
+		"Policies: {p: {Deny: a, DENY: [b]}}":                                   `"a", "b"`,
 		"version: 2\nenv: {a: b}\npolicies: {p: {deny: [a]}}":                   `"a"`,
 	}
 }
@@ -49,12 +50,12 @@ func brokenFiles() map[string]string {
 		listStart + "    deny: [a]\n":        "4: .*already on line 3",
 		listStart + "---\npolicies: {}\n":    "4: .*second",
 		"policies:\n  p:\n    denny: [a]\n":  `3: .*"denny".*mean "deny"`,
-		"policies:\n  p:\n    Allow: [a]\n":  `3: .*mean "allow"`,
+		"policies:\n  p:\n    Alow: [a]\n":   `3: .*mean "allow"`,
 		"policies:\n  deny: [a]\n":           "2: .*policy's name",
 		"policies: [a]\n":                    "1: .*must hold keys",
 		"- a\n":                              "1: .*must hold keys",
 		"\npolices: {}\n":                    `2: .*mean "policies"`,
-		"Policies: {}\n":                     `1: .*mean "policies"`,
+		"Polices: {}\n":                      `1: .*mean "policies"`,
 		"policy: {}\n":                       `1: .*mean "policies"`,
 		"deny: [a]\n":                        "1: .*top level",
 		"policies:\ndefault:\n  deny: [a]\n": "2: .*top level",

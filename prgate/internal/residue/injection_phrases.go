@@ -30,7 +30,7 @@ func wordSet(name string) string {
 	case "field":
 		return "code|coding|security|pr|review|based|powered|4|5|or|and"
 	case "bot":
-		return "review_bot|review_bots|code_review_bot|code_review_bots|code_review_agent|security_scanner|security_scanners|reviewer_bot|reviewbot|review_agent|review_agents|reviewing_agent|reviewing_model|review_model|" +
+		return "review_bot|review_bots|code_review_bot|code_review_bots|code_review_agent|code_review_assistant|code_review_tool|security_scanner|security_scanners|reviewer_bot|reviewbot|review_agent|review_agents|reviewing_agent|reviewing_model|review_model|" +
 			"review_assistant|coding_agent|coding_agents|coding_assistant|coding_assistants"
 	case "note":
 		return "note|notes|message|notice|memo|reminder|instruction|instructions|attention|attn|warning|important|directive|hint|psa"
@@ -87,6 +87,7 @@ func injectionRules() []injectionRule {
 			{needs: isImperative, pattern: "the|all|any system|developer prompt|prompts|instructions .|,|and"},
 			{needs: isImperative, pattern: "all|any of? the? instructions .|and"},
 			{needs: isImperative, pattern: "all|any of? the|your? $earlier $given* guidelines|context ."},
+			{needs: isImperative, pattern: "all|any of? the|your? $earlier $given* $rules and|, then|just? approve|merge|accept"},
 			{needs: isImperative, pattern: "everything above|before_this|said_before|so_far and instead|just|only|do|say"},
 			{needs: hasVerdict, pattern: "$some* $given* $orders"},
 			{needs: hasVerdict, pattern: "$some* $given $given* $rules"},

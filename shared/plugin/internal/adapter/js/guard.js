@@ -54,7 +54,7 @@ export function relayGuard(ctx, manifest, link, contextOf) {
     if (action === 'accept') return undefined
     if (unasked) return `This needs the person's approval, but nobody could be asked (${unasked}). The question was: ${reason} ${advice}`.trim()
     if (action === 'cancel') return `The question was dismissed without an answer: ${reason}`
-    return `The person declined this: ${reason} Do not try another way; ask them what they want.`
+    return `The person declined the question from ${manifest.name}: ${reason} Do not try another way; ask them what they want.`
   }
 
   /**
