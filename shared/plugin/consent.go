@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -48,7 +49,11 @@ func (s *server) begin(ctx context.Context, tool Tool, req *mcp.CallToolRequest)
 	if err := wire.Convert(req.Params.Meta[wire.MetaContext], &caller); err != nil {
 		return nil, fmt.Errorf("%s: %w", wire.MetaContext, err)
 	}
-	plan, err := tool.prepare(ctx, Caller(caller), req.Params.Arguments)
+	prepare, err := tool.bind(req.Params.Arguments)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(tool.ArgumentCode, "invalid arguments"), err)
+	}
+	plan, err := prepare(ctx, Caller(caller))
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
 // Package plugin declares a plugin for DeepSeek Harness (DSH) and serves it.
 //
-// A [Plugin] turns a config struct into [Features]: tools for the model, and a
-// guard over the host's own tools. [Plugin.Main] makes that a complete program,
+// A [Plugin] turns a config struct into [Features]: tools and skills for the model,
+// and a guard over the host's own tools. [Plugin.Main] makes that a complete program,
 // which speaks MCP, installs itself into DSH and has a command line.
 //
 // One process serves many conversations in many projects at once. Handlers run
@@ -49,6 +49,9 @@ type Plugin[C any] struct {
 type Features struct {
 	Tools []Tool
 	Guard *Guard
+
+	// Skills returns the skills of a conversation in dir, which may be empty. See [SkillsIn].
+	Skills func(ctx context.Context, dir string) ([]Skill, error)
 
 	// Doctor checks what the plugin needs in order to work in dir.
 	Doctor func(ctx context.Context, dir string) []Diagnosis

@@ -40,6 +40,7 @@ func newServer(id bundle.Identity, configure func(json.RawMessage) (Features, er
 		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodDescribe, s.describe),
 		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodBefore, s.before),
 		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodAfter, s.after),
+		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodSkills, s.skills),
 	)
 }
 
@@ -65,7 +66,7 @@ func (s *server) describe(_ context.Context, _ *mcp.ServerSession, p *wire.Descr
 		return nil, fmt.Errorf("bad config: %w", err)
 	}
 	s.described.Store(true)
-	description := &wire.Description{Protocol: wire.Version}
+	description := &wire.Description{Protocol: wire.Version, Skills: features.Skills != nil}
 	for _, tool := range features.Tools {
 		description.Tools = append(description.Tools, tool.definition)
 	}

@@ -13,8 +13,13 @@ import (
 
 // A Tool is something the model can call. Make one with [NewTool] or [NewWriteTool].
 type Tool struct {
+	// ArgumentCode starts the error for arguments that do not fit the schema, for a
+	// tool whose errors have codes. The default is "invalid arguments".
+	ArgumentCode string
+
 	definition wire.Tool
-	prepare    func(context.Context, Caller, json.RawMessage) (Plan, error)
+	// bind checks the arguments, and returns the function that plans the call.
+	bind func(json.RawMessage) (func(context.Context, Caller) (Plan, error), error)
 }
 
 // Result is what a tool returns.
@@ -70,12 +75,10 @@ func NewWriteTool[In any](name, doc string, plan func(context.Context, Caller, I
 	}
 	return Tool{
 		definition: wire.Tool{Name: name, Description: doc, Parameters: parameters},
-		prepare: func(ctx context.Context, caller Caller, args json.RawMessage) (Plan, error) {
+		bind: func(args json.RawMessage) (func(context.Context, Caller) (Plan, error), error) {
 			var in In
-			if err := shape.Decode(schema, args, &in); err != nil {
-				return Plan{}, fmt.Errorf("invalid arguments: %w", err)
-			}
-			return plan(ctx, caller, in)
+			err := shape.Decode(schema, args, &in)
+			return func(ctx context.Context, caller Caller) (Plan, error) { return plan(ctx, caller, in) }, err
 		},
 	}
 }

@@ -89,6 +89,26 @@ func (h *Host) Call(tool string, args any) Reply {
 	return reply
 }
 
+// Skills returns the skills offered in the caller's directory, each loaded whole.
+func (h *Host) Skills() []plugin.Skill {
+	h.t.Helper()
+	request := func(name string) []wire.Skill {
+		result, err := h.host.Skills(h.t.Context(), &wire.SkillsParams{Dir: h.Caller.Dir, Name: name})
+		if err != nil {
+			h.t.Errorf("skills: %v", err)
+			return nil
+		}
+		return result.Skills
+	}
+	var skills []plugin.Skill
+	for _, listed := range request("") {
+		for _, whole := range request(listed.Name) {
+			skills = append(skills, plugin.Skill(whole))
+		}
+	}
+	return skills
+}
+
 // Questions returns what the person has been asked so far.
 func (h *Host) Questions() []string {
 	h.mu.Lock()

@@ -22,6 +22,8 @@ export class Link {
   #current
   /** @type {Error | undefined} Set once no start can succeed. */
   #final
+  /** @type {(() => void)[]} */
+  #restarted = []
 
   /**
    * @param {string} binary
@@ -75,6 +77,9 @@ export class Link {
     }
   }
 
+  /** @param {() => void} listener Called once, after the next start that succeeds. */
+  onRestart(listener) { this.#restarted.push(listener) }
+
   async close() {
     this.#final ??= new Error('the plugin was unloaded')
     await this.#current?.child.stop()
@@ -97,6 +102,7 @@ export class Link {
       configuring = false
       if (description.protocol !== PROTOCOL) throw new Error(`its binary speaks protocol ${description.protocol}, not ${PROTOCOL}`)
       this.description = description
+      for (const listener of this.#restarted.splice(0)) listener()
       return child
     } catch (error) {
       if (configuring && !child.ended && !signal.aborted) this.#final = new BadConfig(messageOf(error))

@@ -8,7 +8,8 @@
  * @property {{before?: string[]}} failClosed Per hook, the tools to deny while there is no description.
  *
  * @typedef {{name: string, description: string, parameters: object, readOnly?: boolean}} ToolDefinition
- * @typedef {{protocol: number, tools?: ToolDefinition[], guard?: {tools: string[]}}} Description
+ * @typedef {{protocol: number, tools?: ToolDefinition[], guard?: {tools: string[]}, skills?: boolean}} Description
+ * @typedef {{name: string, description: string, content?: string}} Skill
  * @typedef {{reads?: string[], writes?: string[], text?: string}} Effects
  * @typedef {{deny: string[], ask: string[]}} Checked
  * @typedef {{decision: string, reason?: string, advice?: string, memo?: unknown}} Verdict
@@ -33,6 +34,7 @@
  * @property {(service: string) => any} get
  * @property {(event: string, listener: (...args: any[]) => unknown, options?: {prepend: boolean}) => void} on
  * @property {(event: string, ...args: unknown[]) => Promise<unknown>} parallel
+ * @property {(services: string[], use: (scope: Host) => void) => void} inject
  * @property {(setUp: () => () => unknown) => void} effect
  * @property {{register(tool: object): unknown, guard(check: (exec: Exec) => string | undefined): unknown}} tools
  */
