@@ -1,0 +1,127 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+
+	"github.com/google/go-github/v66/github"
+)
+
+// A Session makes the requests of one tool call, one at a time.
+type Session struct {
+	// GitHub is new for each session, because it remembers rate limits wrongly.
+	// It never sees a redirect or a failed response: those are [*Error]s by then.
+	*github.Client
+	// Moved reports that a request was redirected for good, as for a renamed repository.
+	Moved bool
+
+	client    *Client
+	allowance allowance
+}
+
+// Session starts a session.
+func (c *Client) Session() *Session {
+	s := &Session{client: c}
+	s.Client = github.NewClient(&http.Client{Transport: s})
+	s.BaseURL = c.base
+	return s
+}
+
+// Warning mentions a nearly spent rate limit, and is otherwise empty.
+func (s *Session) Warning() string { return s.allowance.warning() }
+
+// RoundTrip serves go-github from the cache, a shared request or the network.
+func (s *Session) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		return nil, Errorf(RequestFailed, "this plugin only reads, so %s is refused.", request.Method)
+	}
+	accept := request.Header.Get("Accept")
+	key := accept + " " + request.URL.String()
+	got, err := s.client.flights.do(request.Context(), key, func(ctx context.Context) (*answer, error) {
+		return s.client.fetch(ctx, key, request.URL, accept)
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Moved, s.allowance = s.Moved || got.moved, got.allowance
+	return &http.Response{
+		StatusCode: http.StatusOK, Request: request,
+		Header: http.Header{"Link": {got.link}}, Body: io.NopCloser(bytes.NewReader(got.body)),
+	}, nil
+}
+
+// Get decodes the JSON at address, which is escaped, and relative to the base URL
+// or from an earlier page. It returns the address of the next page, if there is one.
+func (s *Session) Get(ctx context.Context, address string, value any) (next string, err error) {
+	request, err := s.NewRequest(http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := s.Do(ctx, request, value)
+	if err != nil {
+		return "", err
+	}
+	if link := nextLink.FindStringSubmatch(response.Header.Get("Link")); link != nil {
+		next = link[1]
+	}
+	return next, nil
+}
+
+var nextLink = regexp.MustCompile(`<([^>]+)>\s*;\s*rel="?next\b`)
+
+// Raw streams a file from the contents endpoint, past the cache.
+func (s *Session) Raw(ctx context.Context, address string) (io.ReadCloser, error) {
+	target, err := s.BaseURL.Parse(address)
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.client.open(ctx, target, "application/vnd.github.raw", "")
+	if err != nil {
+		return nil, err
+	}
+	s.allowance, _ = readAllowance(response.Header)
+	return response.Body, nil
+}
+
+// answer is a whole JSON response. It is shared, and so never changed.
+type answer struct {
+	body       []byte
+	etag, link string
+	moved      bool
+	allowance  allowance
+}
+
+func (c *Client) fetch(ctx context.Context, key string, target *url.URL, accept string) (*answer, error) {
+	got := c.cache.get(key)
+	response, err := c.open(ctx, target, accept, got.etag)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	got.moved = response.moved
+	got.allowance, _ = readAllowance(response.Header)
+	if response.StatusCode == http.StatusNotModified {
+		// An ETag covers the body alone, and a full page may have gained a successor.
+		if link := response.Header.Get("Link"); link != "" {
+			got.link = link
+		}
+		return &got, nil
+	}
+	if got.body, err = io.ReadAll(io.LimitReader(response.Body, MaxJSON+1)); err != nil {
+		return nil, err
+	}
+	if len(got.body) > MaxJSON {
+		return nil, Errorf(BadResponse, "the answer is over %d MiB. Ask for less, with a smaller perPage; otherwise tell the person.", MaxJSON>>20)
+	}
+	if !json.Valid(got.body) {
+		return nil, Errorf(BadResponse, "the answer is not JSON. %s", checkBase)
+	}
+	got.etag, got.link = response.Header.Get("ETag"), response.Header.Get("Link")
+	c.cache.put(key, got)
+	return &got, nil
+}

@@ -1,0 +1,106 @@
+// Package tools holds github_search and github_get.
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/dshplugins/dsh-plugins/githubsearch/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubsearch/internal/skills"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+// Plugin declares githubsearch.
+func Plugin() plugin.Plugin[Config] {
+	return plugin.Plugin[Config]{
+		Name: "githubsearch", Summary: "Searches and reads GitHub, read-only, with no set-up",
+		Bundle: "dsh-plugin-github", Row: "github", New: features,
+	}
+}
+
+type tools struct {
+	config Config
+	base   *url.URL
+	client *api.Client
+}
+
+func features(c Config) (plugin.Features, error) {
+	base, err := c.base()
+	if err != nil {
+		return plugin.Features{}, err
+	}
+	t := &tools{config: c, base: base, client: api.New(api.Options{
+		Base: base, Token: c.token(), TokenEnv: cmp.Or(c.TokenEnv, "the token key"), UserAgent: c.UserAgent,
+		Timeout: time.Duration(c.RequestTimeoutMs) * time.Millisecond,
+	})}
+	return plugin.Features{
+		Tools: []plugin.Tool{
+			tool(t, "github_search", "Search GitHub. Read a hit with github_get.", t.search),
+			tool(t, "github_get", "Read from GitHub: a repository's summary, an issue or pull request with its comments, a file or a directory. Give url, or owner and repo.", t.get),
+		},
+		Skills: plugin.SkillsIn(skills.Files),
+		Doctor: t.doctor,
+	}, nil
+}
+
+// A report is a tool's result: lines for the model, and the same facts for a program.
+type report struct {
+	lines []string
+	data  any
+}
+
+func (r *report) add(format string, args ...any) {
+	r.lines = append(r.lines, fmt.Sprintf(format, args...))
+}
+
+// tool gives run its deadline and session, and is the one way out for results and errors.
+func tool[In any](t *tools, name, doc string, run func(context.Context, *api.Session, In) (report, error)) plugin.Tool {
+	declared := plugin.NewTool(name, doc, func(ctx context.Context, _ plugin.Caller, in In) (plugin.Result, error) {
+		ctx, cancel := context.WithTimeout(ctx, time.Duration(t.config.TimeoutMs)*time.Millisecond)
+		defer cancel()
+		session := t.client.Session()
+		r, err := run(ctx, session, in)
+		if err != nil {
+			return plugin.Result{}, errors.New(t.client.Scrub(api.Classify(err).Error()))
+		}
+		if warning := session.Warning(); warning != "" {
+			r.add("%s", warning)
+		}
+		data, err := json.Marshal(r.data)
+		return plugin.Result{Text: t.client.Scrub(strings.Join(r.lines, "\n")), Data: json.RawMessage(t.client.Scrub(string(data)))}, err
+	})
+	declared.ArgumentCode = string(api.BadArgument)
+	return declared
+}
+
+// join lists the parts that are not empty.
+func join(parts ...string) string {
+	kept := parts[:0]
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, ", ")
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func labelled(label, value string) string { return when(value != "", label+" "+value) }
+
+func day(t github.Timestamp) string { return when(!t.IsZero(), t.UTC().Format(time.DateOnly)) }
+
+func counted(n int, noun string) string { return fmt.Sprintf("%d %s%s", n, noun, when(n != 1, "s")) }
