@@ -117,6 +117,13 @@ need_js_checks() {
   PATH=$PINNED/node_modules/.bin:$PATH
 }
 
+# What the fake GitHub is checked against.
+need_github() {
+  need_pnpm
+  pinned github "GitHub's API description (400 MB)"
+  export DSH_PLUGINS_GITHUB=$PINNED
+}
+
 build_golangci_lint() {
   say "Building it from source, which takes a few minutes."
   GOWORK=off GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"

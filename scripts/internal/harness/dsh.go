@@ -63,7 +63,7 @@ func New(t T, options Options) *DSH {
 	d := blank(t, options, Scratch(t))
 	if len(options.Plugins) > 0 {
 		// Installing takes seconds, so each set is installed once and copied.
-		installed := once(fmt.Sprint("home ", options.Profile, options.Plugins), func() string {
+		installed := Once(fmt.Sprint("home ", options.Profile, options.Plugins), func() string {
 			dir, err := os.MkdirTemp(scratchRoot(t), "installed")
 			check(t, err)
 			first := blank(t, Options{Profile: options.Profile}, dir)

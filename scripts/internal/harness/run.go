@@ -41,9 +41,9 @@ const patience = 2 * time.Minute
 // shared holds what is made once per process: tools, binaries and installed homes.
 var shared sync.Map
 
-// once returns the first result of build under key. A failure is not kept, so
+// Once returns the first result of build under key. A failure is not kept, so
 // each caller fails with the cause.
-func once[V any](key string, build func() V) V {
+func Once[V any](key string, build func() V) V {
 	type entry struct {
 		sync.Mutex
 		value *V
@@ -170,7 +170,7 @@ func Scratch(t T) string {
 }
 
 func scratchRoot(t T) string {
-	return once("scratch", func() string {
+	return Once("scratch", func() string {
 		parent := filepath.Join(setup(t, "true", "DSH_PLUGINS_CACHE"), "scratch")
 		check(t, os.MkdirAll(parent, 0o700))
 		dir, err := os.MkdirTemp(parent, "")

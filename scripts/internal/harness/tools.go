@@ -9,7 +9,7 @@ import (
 
 // Root returns the top of the repository.
 func Root(t T) string {
-	return once("root", func() string {
+	return Once("root", func() string {
 		work := strings.TrimSpace(Output(t, exec.Command("go", "env", "GOWORK")))
 		if !filepath.IsAbs(work) {
 			t.Fatalf("no go.work is in use; run this inside the repository, with GOWORK unset")
@@ -21,7 +21,7 @@ func Root(t T) string {
 // setup runs a function of scripts/lib/setup.sh and returns a variable that it
 // set, so that a plain "go test" does its own set-up too.
 func setup(t T, function, variable string) string {
-	return once("setup "+variable, func() string {
+	return Once("setup "+variable, func() string {
 		library := filepath.Join(Root(t), "scripts", "lib", "setup.sh")
 		cmd := exec.Command("bash", "-euc", `. "$1"; "$2"; printf %s "${!3}"`, "setup", library, function, variable)
 		cmd.Stderr = os.Stderr
@@ -35,9 +35,12 @@ func Node(t T) string { return setup(t, "need_node", "DSH_PLUGINS_NODE") }
 // Checks returns the folder whose node_modules holds the TypeScript MCP SDK.
 func Checks(t T) string { return setup(t, "need_js_checks", "DSH_PLUGINS_CHECKS") }
 
+// GitHubPackages returns the folder whose node_modules holds GitHub's API descriptions and recordings.
+func GitHubPackages(t T) string { return setup(t, "need_github", "DSH_PLUGINS_GITHUB") }
+
 // toolsDir returns a folder that holds just node, pnpm and dsh, for the front of PATH.
 func toolsDir(t T) string {
-	return once("tools", func() string {
+	return Once("tools", func() string {
 		dir, err := os.MkdirTemp(scratchRoot(t), "tools")
 		check(t, err)
 		for name, target := range map[string]string{
@@ -54,7 +57,7 @@ func toolsDir(t T) string {
 // Build builds the program in a folder of the repository, such as "prgate", as a
 // release would, and returns its path. Each is built once per process.
 func Build(t T, folder string) string {
-	return once("build "+folder, func() string {
+	return Once("build "+folder, func() string {
 		binary := filepath.Join(scratchRoot(t), "bin", filepath.Base(folder))
 		cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./"+folder)
 		cmd.Dir = Root(t)

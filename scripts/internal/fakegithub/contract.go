@@ -1,0 +1,64 @@
+package fakegithub
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3filter"
+)
+
+// checkRequest refuses what GitHub's description does not allow, and also what
+// GitHub would ignore in silence: an unknown query key, a body where none belongs.
+func checkRequest(op *operation, r *Request) error {
+	if r.Header.Get("User-Agent") == "" {
+		return errors.New("GitHub requires a User-Agent")
+	}
+	for name, value := range r.Params {
+		if segments := strings.Split(value, "/"); slices.Contains(segments, "..") || slices.Contains(segments, ".") {
+			return fmt.Errorf("the path parameter %s has a dot segment: %q", name, value)
+		}
+	}
+	for key := range r.URL.Query() {
+		if op.request.Operation.Parameters.GetByInAndName("query", key) == nil {
+			return fmt.Errorf("%s has no query key %q", op.id, key)
+		}
+	}
+	if len(r.Body) > 0 && op.request.Operation.RequestBody == nil {
+		return fmt.Errorf("%s takes no body", op.id)
+	}
+	params := map[string]string{}
+	for name, value := range r.Params {
+		if params[name] = value; value == "" {
+			params[name] = "/" // the root, which the description allows in words only
+		}
+	}
+	request := r.Clone(r.Context())
+	request.Body = io.NopCloser(bytes.NewReader(r.Body))
+	return openapi3filter.ValidateRequest(r.Context(), &openapi3filter.RequestValidationInput{
+		Request: request, PathParams: params, Route: op.request,
+		Options: &openapi3filter.Options{SkipSettingDefaults: true},
+	})
+}
+
+// anywhere holds the statuses that GitHub documents for the API as a whole.
+func anywhere() []int { return []int{301, 302, 304, 307, 401, 403, 404, 429, 500, 502, 503} }
+
+func checkResponse(op *operation, r *Request, status int, body []byte) error {
+	if op.response.Operation.Responses.Status(status) == nil {
+		if slices.Contains(anywhere(), status) {
+			return nil
+		}
+		return fmt.Errorf("%s never answers %d", op.id, status)
+	}
+	return openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r.Request, Route: op.response},
+		Status:                 status,
+		Header:                 http.Header{"Content-Type": {"application/json"}},
+		Body:                   io.NopCloser(bytes.NewReader(body)),
+	})
+}
