@@ -16,6 +16,13 @@ type Caller struct {
 	Subagent bool
 	Program  bool   // the call comes from a run_code program
 	Sandbox  string // DSH's mode: "read-only", "workspace-write" or "danger-full-access"
+
+	// Root and RootTurn are the Session and Turn of the conversation that the person
+	// is having: for a subagent, the one that it works for.
+	Root     string
+	RootTurn int
+
+	Browser bool // the plugin's routes are being served, so its page can be shown
 }
 
 // Resolve returns the real, absolute form of a path that the model gave, or an

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -36,7 +37,7 @@ func (s *server) handler(tool Tool) mcp.ToolHandler {
 		if req.Params.RequestState != "" {
 			step = s.resume
 		}
-		result, err := step(ctx, tool, req)
+		result, err := step(line{s, req.Session, req.Params.GetProgressToken()}.into(ctx), tool, req)
 		if err != nil {
 			return failure(err), nil
 		}
@@ -49,32 +50,35 @@ func (s *server) begin(ctx context.Context, tool Tool, req *mcp.CallToolRequest)
 	if err := wire.Convert(req.Params.Meta[wire.MetaContext], &caller); err != nil {
 		return nil, fmt.Errorf("%s: %w", wire.MetaContext, err)
 	}
-	prepare, err := tool.bind(req.Params.Arguments)
+	call, err := tool.bind(req.Params.Arguments)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(tool.ArgumentCode, "invalid arguments"), err)
 	}
-	plan, err := prepare(ctx, Caller(caller))
+	plan, err := call.plan(ctx, Caller(caller))
 	if err != nil {
 		return nil, err
 	}
-	if tool.definition.ReadOnly {
+	if call.readOnly {
 		return s.act(ctx, plan)
 	}
 	if plan.Question == "" || plan.Act == nil {
 		return nil, errors.New("the tool's plan lacks a Question or an Act; nothing was changed")
 	}
-	checked, err := s.check(ctx, req, Caller(caller), plan)
+	checked, err := s.check(ctx, Caller(caller), plan)
 	if err != nil {
 		return nil, err
 	}
 	if len(checked.Deny) > 0 {
 		return nil, errors.New(strings.Join(checked.Deny, "\n"))
 	}
+	if plan.Waived && len(checked.Ask) == 0 {
+		return s.act(ctx, plan)
+	}
 	if !canElicit(req.ClientCapabilities()) {
 		return nil, unasked("this MCP client does not support elicitation; use one that does, or run \""+s.name+" call\" in a terminal", plan)
 	}
 	state := rand.Text()
-	s.waiting.Store(state, &pending{tool.definition.Name, plan, time.AfterFunc(planLife, func() { s.waiting.Delete(state) })})
+	s.waiting.Store(state, &pending{tool.name, plan, time.AfterFunc(planLife, func() { s.waiting.Delete(state) })})
 	question := &mcp.ElicitParams{
 		Mode:            "form",
 		Message:         oneLine(strings.Join(append([]string{plan.Question}, checked.Ask...), " ")),
@@ -90,7 +94,7 @@ func (s *server) resume(ctx context.Context, tool Tool, req *mcp.CallToolRequest
 	// Taking the plan out is what stops a replay from acting twice.
 	found, _ := s.waiting.LoadAndDelete(req.Params.RequestState)
 	waiting, ok := found.(*pending)
-	if !ok || waiting.tool != tool.definition.Name {
+	if !ok || waiting.tool != tool.name {
 		return nil, errors.New("this question has expired or was already answered, so this call changed nothing; call the tool again to ask afresh")
 	}
 	waiting.expiry.Stop()
@@ -115,40 +119,35 @@ func (s *server) act(ctx context.Context, plan Plan) (*mcp.CallToolResult, error
 	if err != nil {
 		return nil, err
 	}
-	reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Text}}}
+	reply := &mcp.CallToolResult{IsError: result.Failed, Content: []mcp.Content{&mcp.TextContent{Text: result.Text}}}
 	// Not structuredContent: some clients show that to the model in place of the text.
-	if result.Data != nil && s.described.Load() {
-		var data any
-		if err := wire.Convert(result.Data, &data); err != nil {
-			return nil, fmt.Errorf("the tool ran, but its data is not JSON: %w", err)
+	if s.described.Load() {
+		value := wire.Value{Truncated: result.Truncated, SpillPath: result.SpillPath}
+		if result.Data != nil {
+			if value.Data, err = json.Marshal(result.Data); err != nil {
+				return nil, fmt.Errorf("the tool ran, but its data is not JSON: %w", err)
+			}
 		}
-		reply.Meta = mcp.Meta{wire.MetaData: data}
+		reply.Meta = mcp.Meta{wire.MetaValue: value}
 	}
 	return reply, nil
 }
 
 // check applies the trust rules to a plan, then shows it to the host's guards.
-func (s *server) check(ctx context.Context, req *mcp.CallToolRequest, caller Caller, plan Plan) (wire.Checked, error) {
+func (s *server) check(ctx context.Context, caller Caller, plan Plan) (wire.Checked, error) {
 	var checked wire.Checked
 	if len(plan.Writes) > 0 && caller.Sandbox == "read-only" {
 		return checked, errors.New("this conversation is in read-only mode, so no local file may be written; ask the person to change the mode")
 	}
 	reads, readErr := confine(caller, plan.Reads)
 	writes, writeErr := confine(caller, plan.Writes)
-	if err := errors.Join(readErr, writeErr); err != nil || !s.described.Load() {
+	if err := errors.Join(readErr, writeErr); err != nil || !s.described.Load() || len(reads)+len(writes)+len(plan.Text) == 0 {
 		return checked, err
 	}
-	request := wire.HostRequest{Op: wire.OpCheck, Call: req.Params.GetProgressToken(), Args: wire.Effects{Reads: reads, Writes: writes, Text: plan.Text}}
-	answer, err := req.Session.Elicit(ctx, &mcp.ElicitParams{
-		Mode: "form", Message: request.Op, RequestedSchema: emptyForm(), Meta: mcp.Meta{wire.MetaHost: request},
-	})
-	if err == nil && answer.Meta[wire.MetaResult] == nil {
-		err = errors.New("the host gave no result")
-	}
-	if err != nil {
+	if err := askHost(ctx, wire.OpCheck, wire.Effects{Reads: reads, Writes: writes, Text: plan.Text}, &checked); err != nil {
 		return checked, fmt.Errorf("the host's guards could not check this call, so nothing was changed: %w", err)
 	}
-	return checked, wire.Convert(answer.Meta[wire.MetaResult], &checked)
+	return checked, nil
 }
 
 // confine returns paths as absolute, but spelled as given, since a guard may

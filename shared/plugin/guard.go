@@ -3,11 +3,8 @@ package plugin
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dshplugins/dsh-plugins/shared/internal/wire"
 )
@@ -90,8 +87,8 @@ type Outcome struct {
 
 func (s *server) guard(caller wire.Context) (*Guard, error) {
 	features := s.features.Load()
-	if features == nil || features.Guard == nil {
-		return nil, errors.New("no guard is configured; send dsh/describe first")
+	if features.Guard == nil {
+		return nil, lacks("guard")
 	}
 	if !filepath.IsAbs(caller.Dir) {
 		return nil, fmt.Errorf("context.cwd is %q, but must be an absolute path", caller.Dir)
@@ -99,10 +96,7 @@ func (s *server) guard(caller wire.Context) (*Guard, error) {
 	return features.Guard, nil
 }
 
-func (s *server) before(ctx context.Context, _ *mcp.ServerSession, p *wire.BeforeParams) (*wire.Verdict, error) {
-	if p == nil {
-		return nil, errNoParams
-	}
+func (s *server) before(ctx context.Context, p *wire.BeforeParams) (*wire.Verdict, error) {
 	guard, err := s.guard(p.Context)
 	if err != nil {
 		return nil, err
@@ -125,10 +119,7 @@ func (s *server) before(ctx context.Context, _ *mcp.ServerSession, p *wire.Befor
 	return answer, err
 }
 
-func (s *server) after(ctx context.Context, _ *mcp.ServerSession, p *wire.AfterParams) (*wire.AfterResult, error) {
-	if p == nil {
-		return nil, errNoParams
-	}
+func (s *server) after(ctx context.Context, p *wire.AfterParams) (*wire.AfterResult, error) {
 	guard, err := s.guard(p.Context)
 	if err != nil || guard.After == nil {
 		return &wire.AfterResult{}, err

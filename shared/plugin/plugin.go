@@ -1,7 +1,7 @@
 // Package plugin declares a plugin for DeepSeek Harness (DSH) and serves it.
 //
 // A [Plugin] turns a config struct into [Features]: tools and skills for the model,
-// and a guard over the host's own tools. [Plugin.Main] makes that a complete program,
+// commands and pages for the person, and hooks into the host's own work. [Plugin.Main] makes that a complete program,
 // which speaks MCP, installs itself into DSH and has a command line.
 //
 // One process serves many conversations in many projects at once. Handlers run
@@ -12,10 +12,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/dshplugins/dsh-plugins/shared/config"
 	"github.com/dshplugins/dsh-plugins/shared/plugin/internal/bundle"
@@ -38,8 +40,17 @@ type Plugin[C any] struct {
 
 	// FailClosed lists the tools that are denied while the plugin cannot say what
 	// it guards, because its config is bad or its binary does not start. Without
-	// it, a [Guard] that cannot decide lets the call go on.
+	// it, a [Guard] that cannot decide lets the call go on. A plugin that has
+	// [Features.Redact] also lists [Redaction].
 	FailClosed []string
+
+	// Client is the plugin's browser half: one classic script, which DSH's page loads.
+	Client string
+	// OnPath puts the binary on the PATH of the model's shell.
+	OnPath bool
+	// Clashes maps a bundle that cannot be loaded beside this one to the reason,
+	// such as a tool of the same name. The install command refuses such a profile.
+	Clashes map[string]string
 
 	// Commands are added to the command line.
 	Commands []Command[C]
@@ -49,9 +60,32 @@ type Plugin[C any] struct {
 type Features struct {
 	Tools []Tool
 	Guard *Guard
+	Watch *Watch
+
+	// Prompt is a section of the system prompt. It is paid for on every step.
+	Prompt string
+
+	// Redact returns the parts of a text that the model must not see, in order and
+	// apart. It gets every tool result and every message that DSH adds, long ones in
+	// pieces that overlap by 128 KiB. If it fails, the text is withheld.
+	Redact func(ctx context.Context, text string) ([]Span, error)
 
 	// Skills returns the skills of a conversation in dir, which may be empty. See [SkillsIn].
 	Skills func(ctx context.Context, dir string) ([]Skill, error)
+
+	// SlashCommands returns the entries of the / menu for a conversation in dir.
+	// Other MCP clients get them as prompts. A name that DSH already has is left out.
+	SlashCommands func(ctx context.Context, dir string) ([]SlashCommand, error)
+	// Revision is for skills and commands that change: DSH lists them again when
+	// its result does. It is called before each turn, and every two seconds for
+	// the directory of each open conversation.
+	Revision func(ctx context.Context, dir string) (string, error)
+
+	// Routes answer the plugin's [Plugin.Client].
+	Routes []Route
+
+	// Start runs in the background once DSH has the description, after a restart too.
+	Start func(ctx context.Context)
 
 	// Doctor checks what the plugin needs in order to work in dir.
 	Doctor func(ctx context.Context, dir string) []Diagnosis
@@ -88,15 +122,17 @@ func (p Plugin[C]) Serve(ctx context.Context, in io.Reader, out io.Writer) error
 }
 
 func (p Plugin[C]) serve(ctx context.Context, in io.Reader, out io.Writer, start *cli.Start) error {
-	s, err := newServer(p.identity(), p.configure)
-	if err != nil {
-		return err
-	}
+	s := &server{name: p.Name, configure: p.configure}
+	var features Features
 	if start != nil {
-		s.dir = start.Dir
-		if _, err := s.load(start.Config); err != nil {
+		var err error
+		if features, err = p.configure(start.Config); err != nil {
 			return err
 		}
+		s.dir = start.Dir
+	}
+	if err := s.open(p.identity().Version, features); err != nil {
+		return err
 	}
 	return s.run(ctx, in, out)
 }
@@ -106,7 +142,11 @@ func (p Plugin[C]) configure(settings json.RawMessage) (Features, error) {
 	if err != nil {
 		return Features{}, err
 	}
-	return p.New(c)
+	features, err := p.New(c)
+	if features.Redact != nil && !slices.Contains(p.FailClosed, Redaction) {
+		return Features{}, errors.New("a plugin with Features.Redact must list plugin.Redaction in FailClosed")
+	}
+	return features, err
 }
 
 func (p Plugin[C]) identity() bundle.Identity {
@@ -121,5 +161,6 @@ func (p Plugin[C]) identity() bundle.Identity {
 	return bundle.Identity{
 		Binary: p.Name, Summary: p.Summary, Package: name, Row: cmp.Or(p.Row, name),
 		Version: cmp.Or(built, "(devel)"), FailClosed: p.FailClosed,
+		Client: p.Client, OnPath: p.OnPath, Clashes: p.Clashes,
 	}
 }

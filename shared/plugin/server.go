@@ -14,10 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dshplugins/dsh-plugins/shared/internal/wire"
-	"github.com/dshplugins/dsh-plugins/shared/plugin/internal/bundle"
 )
-
-var errNoParams = errors.New("params are missing")
 
 // server is one plugin on one connection.
 type server struct {
@@ -25,23 +22,48 @@ type server struct {
 	configure func(json.RawMessage) (Features, error)
 	dir       string // for a client that sends no context
 	mcp       *mcp.Server
+	life      context.Context // ends with the connection
 
 	features  atomic.Pointer[Features]
-	described atomic.Bool // the client is a host that takes host requests
-	waiting   sync.Map    // request state to *pending
+	described atomic.Bool  // the client is a host that takes host requests
+	started   atomic.Int64 // when that host started, in Unix milliseconds
+	waiting   sync.Map     // request state to *pending
 }
 
-func newServer(id bundle.Identity, configure func(json.RawMessage) (Features, error)) (*server, error) {
-	s := &server{name: id.Binary, configure: configure}
-	s.mcp = mcp.NewServer(&mcp.Implementation{Name: id.Binary, Version: id.Version},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
-	s.mcp.AddReceivingMiddleware(s.survivePanics)
-	return s, errors.Join(
-		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodDescribe, s.describe),
-		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodBefore, s.before),
-		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodAfter, s.after),
-		mcp.AddReceivingCustomMethod(s.mcp, wire.MethodSkills, s.skills),
+// open makes the MCP server, with the features that a plain MCP client gets.
+func (s *server) open(version string, features Features) error {
+	options := &mcp.ServerOptions{Instructions: features.Prompt, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	if features.SlashCommands != nil {
+		options.Capabilities.Prompts = &mcp.PromptCapabilities{}
+	}
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: s.name, Version: version}, options)
+	s.mcp.AddReceivingMiddleware(s.survivePanics, s.commandsAsPrompts)
+	s.offer(features)
+	return errors.Join(
+		method(s, wire.MethodDescribe, s.describe),
+		method(s, wire.MethodBefore, s.before),
+		method(s, wire.MethodAfter, s.after),
+		method(s, wire.MethodRedact, s.redact),
+		method(s, wire.MethodEvent, s.event),
+		method(s, wire.MethodSkills, s.skills),
+		method(s, wire.MethodCommands, s.commands),
+		method(s, wire.MethodCommand, s.command),
+		method(s, wire.MethodRevision, s.revision),
+		method(s, wire.MethodRequest, s.request),
 	)
+}
+
+// method serves one of the protocol's methods. Missing params count as empty ones.
+func method[P interface {
+	*T
+	mcp.Params
+}, R mcp.Result, T any](s *server, name string, handle func(context.Context, P) (R, error)) error {
+	return mcp.AddReceivingCustomMethod(s.mcp, name, func(ctx context.Context, session *mcp.ServerSession, params P) (R, error) {
+		if params == nil {
+			params = new(T)
+		}
+		return handle(line{server: s, session: session}.into(ctx), params)
+	})
 }
 
 // run returns when the client has gone, without waiting for a handler that
@@ -49,6 +71,7 @@ func newServer(id bundle.Identity, configure func(json.RawMessage) (Features, er
 func (s *server) run(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	s.life = ctx
 	done := make(chan error, 1)
 	// A tool call carries a whole file, so the SDK's cap on a line is lifted.
 	transport := &mcp.IOTransport{Reader: endWatcher{in, stop}, Writer: keepOpen{out}, MaxLineLength: -1}
@@ -56,54 +79,76 @@ func (s *server) run(ctx context.Context, in io.Reader, out io.Writer) error {
 	return awaitEnd(ctx, done)
 }
 
-func (s *server) describe(_ context.Context, _ *mcp.ServerSession, p *wire.DescribeParams) (*wire.Description, error) {
-	var settings json.RawMessage
-	if p != nil {
-		settings = p.Config
-	}
-	features, err := s.load(settings)
+func (s *server) describe(ctx context.Context, p *wire.DescribeParams) (*wire.Description, error) {
+	features, err := s.configure(p.Config)
 	if err != nil {
 		return nil, fmt.Errorf("bad config: %w", err)
 	}
+	s.offer(features)
+	s.started.Store(p.Started)
 	s.described.Store(true)
-	description := &wire.Description{Protocol: wire.Version, Skills: features.Skills != nil}
-	for _, tool := range features.Tools {
-		description.Tools = append(description.Tools, tool.definition)
+	if features.Start != nil && p.Started != 0 {
+		go func() {
+			defer func() { s.logPanic("Start", recover()) }()
+			features.Start(lineOf(ctx).into(s.life))
+		}()
 	}
-	if features.Guard != nil {
-		description.Guard = &wire.Hook{Tools: append([]string{}, features.Guard.Tools...)}
-	}
-	return description, nil
+	return features.description(), nil
 }
 
-// load replaces the plugin's features with those of a config.
-func (s *server) load(settings json.RawMessage) (Features, error) {
-	features, err := s.configure(settings)
-	if err != nil {
-		return features, err
+func (f Features) description() *wire.Description {
+	d := &wire.Description{
+		Protocol: wire.Version, Prompt: f.Prompt, Redact: f.Redact != nil,
+		Skills: f.Skills != nil, Commands: f.SlashCommands != nil, Revision: f.Revision != nil,
 	}
+	for _, tool := range f.Tools {
+		d.Tools = append(d.Tools, tool.definition())
+	}
+	if f.Guard != nil {
+		d.Guard = &wire.Hook{Tools: append([]string{}, f.Guard.Tools...)}
+	}
+	if f.Watch != nil {
+		d.Watch, d.Events = &wire.Hook{Tools: append([]string{}, f.Watch.Tools...)}, f.Watch.events()
+	}
+	for _, route := range f.Routes {
+		d.Routes = append(d.Routes, route.name)
+	}
+	return d
+}
+
+// offer replaces the plugin's features.
+func (s *server) offer(features Features) {
 	if old := s.features.Swap(&features); old != nil {
 		for _, tool := range old.Tools {
-			s.mcp.RemoveTools(tool.definition.Name)
+			s.mcp.RemoveTools(tool.name)
 		}
 	}
 	for _, tool := range features.Tools {
-		d := tool.definition
 		s.mcp.AddTool(&mcp.Tool{
-			Name: d.Name, Description: d.Description, InputSchema: d.Parameters,
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: d.ReadOnly},
+			Name: tool.name, Description: tool.doc, InputSchema: tool.parameters(),
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.readOnly},
 		}, s.handler(tool))
 	}
-	return features, nil
 }
 
-// survivePanics makes a panic cost one request. Its value goes to the log only,
+func lacks(feature string) error {
+	return fmt.Errorf("this plugin has no %s, or dsh/describe has not been sent", feature)
+}
+
+// logPanic reports whether there was a panic. Its value goes to the log only,
 // because it may hold anything.
+func (s *server) logPanic(where string, value any) bool {
+	if value != nil {
+		fmt.Fprintf(os.Stderr, "%s: panic in %s: %v\n%s", s.name, where, value, debug.Stack())
+	}
+	return value != nil
+}
+
+// survivePanics makes a panic cost one request.
 func (s *server) survivePanics(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
 		defer func() {
-			if value := recover(); value != nil {
-				fmt.Fprintf(os.Stderr, "%s: panic in %s: %v\n%s", s.name, method, value, debug.Stack())
+			if s.logPanic(method, recover()) {
 				result, err = nil, fmt.Errorf("%s hit an internal error (a panic; details are in the host's log)", s.name)
 				if method == "tools/call" {
 					result, err = failure(fmt.Errorf("%w; if the call writes, its outcome is unknown, so check before repeating it", err)), nil

@@ -5,27 +5,54 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/dshplugins/dsh-plugins/shared/internal/shape"
 	"github.com/dshplugins/dsh-plugins/shared/internal/wire"
 )
 
-// A Tool is something the model can call. Make one with [NewTool] or [NewWriteTool].
+// A Tool is something the model can call. Make one with [NewTool], [NewWriteTool] or [NewActionTool].
 type Tool struct {
 	// ArgumentCode starts the error for arguments that do not fit the schema, for a
 	// tool whose errors have codes. The default is "invalid arguments".
 	ArgumentCode string
 
-	definition wire.Tool
-	// bind checks the arguments, and returns the function that plans the call.
-	bind func(json.RawMessage) (func(context.Context, Caller) (Plan, error), error)
+	// Unlisted keeps an action out of the schema of a [NewActionTool]. A call still
+	// reaches it, so that it can say why it is switched off.
+	Unlisted bool
+
+	name, doc   string
+	readOnly    bool
+	readActions []string
+	schema      *jsonschema.Schema
+	parameters  func() json.RawMessage
+	bind        func(json.RawMessage) (bound, error) // checks the arguments
+}
+
+// bound is a call whose arguments fit.
+type bound struct {
+	readOnly bool
+	plan     func(context.Context, Caller) (Plan, error)
+}
+
+func (t Tool) definition() wire.Tool {
+	return wire.Tool{Name: t.name, Description: t.doc, Parameters: t.parameters(), ReadOnly: t.readOnly, ReadActions: t.readActions}
 }
 
 // Result is what a tool returns.
 type Result struct {
 	Text string // what the model reads
 	Data any    // optional: what a run_code program and "call --json" get beside the text
+
+	// Failed marks a call that ran but has bad news. A program gets ok: false,
+	// where an error would throw, and the call command exits 1.
+	Failed bool
+	// Truncated says that Text is not the whole, and SpillPath names a file that is.
+	Truncated bool
+	SpillPath string
 }
 
 // A Plan is a write that is resolved but not yet done.
@@ -35,6 +62,9 @@ type Plan struct {
 	Question string
 	// Advice is added to the refusal when nobody can be asked.
 	Advice string
+	// Waived skips the question, because the person has said so or the act needs no
+	// consent. Guards still judge the plan, and the person is asked if one says so.
+	Waived bool
 
 	// Reads and Writes are the local paths that the plan uses, and Text is what
 	// it sends elsewhere. Every guard in the host judges them before the person is
@@ -54,31 +84,42 @@ type Plan struct {
 // checked before run is called. An error from run is what the model reads, so it
 // should name the cause and the next step. NewTool panics on a bad declaration.
 func NewTool[In any](name, doc string, run func(context.Context, Caller, In) (Result, error)) Tool {
-	tool := NewWriteTool(name, doc, func(_ context.Context, caller Caller, in In) (Plan, error) {
+	return newTool(name, doc, true, func(_ context.Context, caller Caller, in In) (Plan, error) {
 		return Plan{Act: func(ctx context.Context) (Result, error) { return run(ctx, caller, in) }}, nil
 	})
-	tool.definition.ReadOnly = true
-	return tool
 }
 
 // NewWriteTool declares a tool that needs the person's consent. plan must change
 // nothing: it resolves the target and returns the [Plan] that is put to the
 // person. The rest is as for [NewTool].
 func NewWriteTool[In any](name, doc string, plan func(context.Context, Caller, In) (Plan, error)) Tool {
-	if !regexp.MustCompile(`^[\w-]+$`).MatchString(name) {
-		panic(fmt.Sprintf("tool name %q may hold only letters, digits, _ and -", name))
+	return newTool(name, doc, false, plan)
+}
+
+func newTool[In any](name, doc string, readOnly bool, plan func(context.Context, Caller, In) (Plan, error)) Tool {
+	tool := declare(name, doc, shape.Of(reflect.TypeFor[In]()))
+	tool.readOnly = readOnly
+	tool.bind = func(args json.RawMessage) (bound, error) {
+		var in In
+		err := shape.Decode(tool.schema, args, &in)
+		return bound{readOnly, func(ctx context.Context, caller Caller) (Plan, error) { return plan(ctx, caller, in) }}, err
 	}
-	schema := shape.Of(reflect.TypeFor[In]())
-	parameters, err := json.Marshal(shape.Portable(schema))
-	if err != nil {
-		panic(err)
-	}
-	return Tool{
-		definition: wire.Tool{Name: name, Description: doc, Parameters: parameters},
-		bind: func(args json.RawMessage) (func(context.Context, Caller) (Plan, error), error) {
-			var in In
-			err := shape.Decode(schema, args, &in)
-			return func(ctx context.Context, caller Caller) (Plan, error) { return plan(ctx, caller, in) }, err
-		},
+	return tool
+}
+
+func declare(name, doc string, schema *jsonschema.Schema) Tool {
+	checkName(name)
+	return Tool{name: name, doc: doc, schema: schema, parameters: sync.OnceValue(func() json.RawMessage {
+		parameters, err := json.Marshal(shape.Portable(schema))
+		if err != nil {
+			panic(err)
+		}
+		return parameters
+	})}
+}
+
+func checkName(name string) {
+	if name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+		panic(fmt.Sprintf("the name %q may hold only letters, digits, _ and -", name))
 	}
 }

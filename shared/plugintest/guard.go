@@ -39,7 +39,7 @@ func (j Judgement) After(status plugin.Status) (string, error) {
 	if j.memo == nil {
 		return "", nil
 	}
-	result, err := j.host.host.After(j.host.t.Context(), &wire.AfterParams{Context: j.caller, Tool: j.tool, Status: string(status), Memo: j.memo})
+	result, err := send[*wire.AfterResult](j.host, wire.MethodAfter, &wire.AfterParams{Context: j.caller, Tool: j.tool, Status: string(status), Memo: j.memo})
 	if err != nil {
 		return "", err
 	}
@@ -55,8 +55,8 @@ func (h *Host) judge(params *wire.BeforeParams, covered bool) Judgement {
 	if !covered {
 		return Judgement{Decision: plugin.Allow}
 	}
-	params.Context = wire.Context(h.Caller)
-	verdict, err := h.host.Before(h.t.Context(), params)
+	params.Context = h.context()
+	verdict, err := send[*wire.Verdict](h, wire.MethodBefore, params)
 	if err != nil {
 		return Judgement{Err: err}
 	}

@@ -8,7 +8,9 @@ import (
 	"io"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"gopkg.in/yaml.v3"
 
 	"github.com/dshplugins/dsh-plugins/shared/internal/host"
@@ -38,11 +40,18 @@ type Host struct {
 	Answer Answer
 	// Guard stands for the other plugins' guards, which judge a plan.
 	Guard func(plugin.Effects) plugin.Verdict
+	// Show stands for the person who sees a [plugin.Show], and Job for the registry
+	// that admits a [plugin.Background], after which Call still waits for the end.
+	// While nil, the host lacks that service.
+	Show func(ctx context.Context, text string) error
+	Job  func(kind, label string) error
 
-	t         testing.TB
-	host      *host.Host
-	mu        sync.Mutex
-	questions []string
+	t           testing.TB
+	host        *host.Host
+	mu          sync.Mutex
+	questions   []string
+	progress    []string
+	credentials map[string]string
 }
 
 // Start runs p until the test ends. config is YAML, as under "config:" in a profile.
@@ -61,52 +70,36 @@ func TryStart(t testing.TB, p Server, config string) (*Host, error) {
 	if err := yaml.Unmarshal([]byte(config), &settings); err != nil {
 		return nil, err
 	}
-	h := &Host{t: t, Caller: plugin.Caller{Session: "session-1", Turn: 1, Dir: t.TempDir(), Sandbox: "workspace-write"}}
+	h := &Host{t: t, credentials: map[string]string{}, Caller: plugin.Caller{Session: "session-1", Turn: 1, Dir: t.TempDir(), Sandbox: "workspace-write"}}
+	options := host.Options{Ask: h.ask, Serve: h.serve, Progress: h.report, Started: time.Now().UnixMilli()}
 	var err error
-	if h.host, err = host.Start(t.Context(), p.Serve, h.encode(settings), host.Options{Ask: h.ask, Check: h.check}); err != nil {
+	if h.host, err = host.Start(t.Context(), p.Serve, h.encode(settings), options); err != nil {
 		return nil, err
 	}
 	t.Cleanup(h.host.Close)
 	return h, nil
 }
 
-// A Tool is a definition as the model sees it: Name, Description, Parameters and ReadOnly.
+// A Tool is a definition as the model sees it: Name, Description, Parameters, ReadOnly and ReadActions.
 type Tool = wire.Tool
 
 // Tools returns the plugin's tools.
 func (h *Host) Tools() []Tool { return h.host.Description.Tools }
 
-// A Reply is a tool's result: its Text, its Data as JSON, and IsError.
+// Prompt returns the plugin's section of the system prompt.
+func (h *Host) Prompt() string { return h.host.Description.Prompt }
+
+// A Reply is a tool's result: its Text, its Data as JSON, Truncated, SpillPath and IsError.
 type Reply = host.Reply
 
 // Call runs one of the plugin's tools. Here and below, args is JSON text or a value to encode.
 func (h *Host) Call(tool string, args any) Reply {
 	h.t.Helper()
-	reply, err := h.host.Call(h.t.Context(), wire.Context(h.Caller), tool, h.encode(args))
+	reply, err := h.host.Call(h.t.Context(), h.context(), tool, h.encode(args))
 	if err != nil {
 		h.t.Errorf("call %s: %v", tool, err)
 	}
 	return reply
-}
-
-// Skills returns the skills offered in the caller's directory, each loaded whole.
-func (h *Host) Skills() []plugin.Skill {
-	h.t.Helper()
-	request := func(name string) []wire.Skill {
-		result, err := h.host.Skills(h.t.Context(), &wire.SkillsParams{Dir: h.Caller.Dir, Name: name})
-		if err != nil {
-			h.t.Errorf("skills: %v", err)
-			return nil
-		}
-		return result.Skills
-	}
-	var skills []plugin.Skill
-	for _, listed := range request("") {
-		for _, whole := range request(listed.Name) {
-			skills = append(skills, plugin.Skill(whole))
-		}
-	}
-	return skills
 }
 
 // Questions returns what the person has been asked so far.
@@ -126,18 +119,20 @@ func (h *Host) ask(question string) (bool, error) {
 	return h.Answer == Yes, nil
 }
 
-func (h *Host) check(effects wire.Effects) wire.Checked {
-	if h.Guard == nil {
-		return wire.Checked{}
+// context is the Caller, who unless it says otherwise is the person's own conversation.
+func (h *Host) context() wire.Context {
+	c := wire.Context(h.Caller)
+	if c.Root == "" {
+		c.Root, c.RootTurn = c.Session, c.Turn
 	}
-	switch verdict := h.Guard(plugin.Effects(effects)); verdict.Decision {
-	case plugin.Allow:
-		return wire.Checked{}
-	case plugin.Ask:
-		return wire.Checked{Ask: []string{verdict.Reason}}
-	default:
-		return wire.Checked{Deny: []string{verdict.Reason}}
-	}
+	return c
+}
+
+func send[R mcp.Result, P interface {
+	*T
+	mcp.Params
+}, T any](h *Host, method string, params P) (R, error) {
+	return host.Send[R](h.t.Context(), h.host, method, params)
 }
 
 func (h *Host) encode(value any) json.RawMessage {

@@ -26,6 +26,9 @@ type Identity struct {
 	Row        string
 	Version    string // as --version prints it
 	FailClosed []string
+	Client     string
+	OnPath     bool
+	Clashes    map[string]string
 }
 
 // BinaryPath is where the binary lies within the bundle, with slashes.
@@ -100,13 +103,19 @@ type entry struct {
 type object = map[string]any
 
 func contents(id Identity, binary string) ([]entry, error) {
+	dsh := object{"bundle": object{"patch": "./cordis.patch.yml"}}
+	// Without the export of package.json, DSH silently skips the browser half.
+	exports := object{".": "./index.js", "./package.json": "./package.json"}
+	if id.Client != "" {
+		dsh["client"], exports["./client"] = object{"platform": "web"}, "./client.js"
+	}
 	manifest, manifestErr := json.MarshalIndent(object{
 		"name": id.Package, "version": id.semver(), "description": id.Summary,
 		"private": true, "type": "module", "main": "index.js",
-		"dsh": object{"bundle": object{"patch": "./cordis.patch.yml"}},
+		"exports": exports, "dsh": dsh,
 		"dshPlugin": object{
 			"name": id.Binary, "binary": id.BinaryPath(), "row": id.Row,
-			"failClosed": object{"before": append([]string{}, id.FailClosed...)},
+			"onPath": id.OnPath, "failClosed": append([]string{}, id.FailClosed...),
 		},
 	}, "", "  ")
 	patch := fmt.Appendf(nil, "- insert:\n    - id: %q\n      name: %q\n", id.Row, id.Package)
@@ -116,6 +125,9 @@ func contents(id Identity, binary string) ([]entry, error) {
 		return nil, err
 	}
 	entries := []entry{{"package.json", 0o644, manifest}, {"cordis.patch.yml", 0o644, patch}, {id.BinaryPath(), 0o755, program}}
+	if id.Client != "" {
+		entries = append(entries, entry{"client.js", 0o644, []byte(id.Client)})
+	}
 	err := fs.WalkDir(scripts, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() {
 			return err

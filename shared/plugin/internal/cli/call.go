@@ -30,7 +30,8 @@ func (r *run) call() *cobra.Command {
 			return err
 		}
 		serve := func(ctx context.Context, in io.Reader, out io.Writer) error { return r.Serve(ctx, in, out, nil) }
-		h, err := host.Start(ctx, serve, settings.JSON, host.Options{Ask: func(question string) (bool, error) {
+		progress := &bar{terminal: r.Terminal}
+		h, err := host.Start(ctx, serve, settings.JSON, host.Options{Serve: r.standIn, Progress: progress.show, Ask: func(question string) (bool, error) {
 			if yes {
 				return true, nil
 			}
@@ -44,6 +45,7 @@ func (r *run) call() *cobra.Command {
 			return err
 		}
 		reply, err := h.Call(ctx, wire.Context{Dir: r.Dir}, r.Args[0], args)
+		progress.close()
 		if err != nil {
 			return err
 		}
@@ -51,6 +53,25 @@ func (r *run) call() *cobra.Command {
 	}))
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "give consent without being asked")
 	return command
+}
+
+// standIn answers host requests, as far as a terminal can.
+func (r *run) standIn(ctx context.Context, op string, args json.RawMessage) (any, error) {
+	switch op {
+	case wire.OpCheck, wire.OpCredential:
+		return struct{}{}, nil
+	case wire.OpShow:
+		var notice wire.Notice
+		if err := json.Unmarshal(args, &notice); err != nil {
+			return nil, err
+		}
+		r.Notef("%s\n", Printable(notice.Text))
+		<-ctx.Done()
+		return nil, ctx.Err()
+	case wire.OpJob:
+		return nil, errors.New("background jobs are unavailable on the command line; run it in the foreground")
+	}
+	return nil, errors.New("this needs DSH")
 }
 
 func (r *run) checkTool(tools []wire.Tool, name string) error {

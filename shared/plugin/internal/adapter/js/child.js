@@ -2,6 +2,8 @@
 import { spawn } from 'node:child_process'
 import { parse } from 'node:path'
 
+/** @import { Peer } from './types.js' */
+
 const TICK_MS = 1000
 const SILENT_TICKS = 10 // without a byte, pings notwithstanding, the binary counts as hung
 const EXIT_GRACE_MS = 4000
@@ -16,22 +18,24 @@ export class Child {
   /** @type {Ended | undefined} */
   ended
   #process
-  #answer
+  #peer
   #exited
   #lastId = 0
   #silence = 0
   /** @type {Map<number, {resolve(result: any): void, reject(error: unknown): void}>} */
   #waiting = new Map()
+  /** @type {Map<unknown, AbortController>} The binary's own requests. */
+  #serving = new Map()
   /** @type {string[]} */
   #partial = []
 
   /**
    * @param {string} binary
    * @param {NodeJS.ProcessEnv} env
-   * @param {(method: string, params: any) => Promise<object>} answer Serves the binary's requests.
+   * @param {Peer} peer
    */
-  constructor(binary, env, answer) {
-    this.#answer = answer
+  constructor(binary, env, peer) {
+    this.#peer = peer
     const child = spawn(binary, ['serve', '--hosted'], {
       env, cwd: parse(binary).root, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true,
     })
@@ -113,12 +117,15 @@ export class Child {
     if (rest) this.#partial.push(rest)
   }
 
-  /** @param {{id?: number, method?: string, params?: unknown, result?: unknown, error?: {message: string}}} message */
+  /** @param {{id?: number, method?: string, params?: any, result?: unknown, error?: {message: string}}} message */
   #dispatch({ id, method, params, result, error }) {
-    if (id === undefined) return
-    // Ids overlap between the two directions, so the method decides.
-    if (method !== undefined) {
-      this.#answer(method, params).then(
+    if (id === undefined) {
+      if (method === 'notifications/cancelled') this.#serving.get(params.requestId)?.abort()
+      if (method === 'notifications/progress') this.#peer.progress(params)
+    } else if (method !== undefined) { // ids overlap between the two directions, so the method decides
+      const withdrawn = new AbortController()
+      this.#serving.set(id, withdrawn)
+      this.#peer.answer(method, params, withdrawn.signal).finally(() => this.#serving.delete(id)).then(
         value => this.#send({ id, result: value }),
         cause => this.#send({ id, error: { code: -32603, message: messageOf(cause) } }),
       ).catch(() => this.#fail('could not be answered'))
@@ -141,5 +148,6 @@ export class Child {
     this.ended ??= new Ended(`its binary ${how}`)
     if (this.#process.pid !== undefined) this.#process.kill('SIGKILL')
     for (const { reject } of this.#waiting.values()) reject(this.ended)
+    for (const withdrawn of this.#serving.values()) withdrawn.abort()
   }
 }

@@ -1,10 +1,10 @@
 // Relays tool calls to the plugin's guard, and enforces its verdicts.
 import { messageOf } from './child.js'
 import { ask, message } from './host.js'
-import { BadConfig } from './link.js'
+import { trouble } from './link.js'
 
 /** @import { Link } from './link.js' */
-/** @import { Checked, Decision, Effects, Exec, Host, Manifest, Verdict } from './types.js' */
+/** @import { Checked, ContextOf, Decision, Effects, Exec, Host, Manifest, Verdict } from './types.js' */
 
 /** Each guard's adapter adds its verdict on a plan to the Checked that comes with this event. */
 export const CHECK_EVENT = 'dsh-plugins/check'
@@ -13,10 +13,10 @@ export const CHECK_EVENT = 'dsh-plugins/check'
  * @param {Host} ctx
  * @param {Manifest} manifest
  * @param {Link} link
- * @param {(exec: Exec) => object} contextOf
+ * @param {ContextOf} contextOf
  */
 export function relayGuard(ctx, manifest, link, contextOf) {
-  const failClosed = manifest.failClosed.before ?? []
+  const failClosed = manifest.failClosed
   /** @type {WeakMap<Exec, {name: string, args: unknown, denial?: string}>} */
   const judged = new WeakMap()
   /** @type {WeakMap<Exec, {memo: unknown, refused?: boolean}[]>} */
@@ -37,9 +37,7 @@ export function relayGuard(ctx, manifest, link, contextOf) {
       return verdict
     } catch (error) {
       if (failClosed.length === 0) return { decision: 'allow' }
-      const mend = error instanceof BadConfig ? `fix the config of row "${manifest.row}"` : `run "${manifest.name} doctor"`
-      const reason = `${manifest.name} could not check this call, so it is refused: ${messageOf(error)}. Do not try another way; ask the person to ${mend}.`
-      return { decision: 'deny', reason }
+      return { decision: 'deny', reason: `${manifest.name} could not check this call, so it is refused: ${trouble(manifest, error)}` }
     }
   }
 
@@ -105,6 +103,7 @@ export function relayGuard(ctx, manifest, link, contextOf) {
   })
 
   ctx.on(CHECK_EVENT, async (/** @type {Exec} */ exec, /** @type {Effects} */ plan, /** @type {Checked} */ checked) => {
+    if (!link.description) await link.connect().catch(() => {}) // judge reports the cause
     const parts = /** @type {const} */ (['reads', 'writes', 'text'])
     if (!parts.some(part => plan[part]?.length && covered().includes(`plan:${part}`))) return
     const { decision, reason } = await judge(exec, { plan })

@@ -1,7 +1,7 @@
 // What the adapter reads from DSH and asks of it. Features are detected, never assumed from a version.
 import { randomUUID } from 'node:crypto'
 
-/** @import { Agent, Exec, Host } from './types.js' */
+/** @import { Agent, ContextOf, Exec, Host, Session } from './types.js' */
 
 /**
  * The binary's environment. DSH copies the launch folder's .env into process.env,
@@ -16,8 +16,18 @@ export function childEnvironment(ctx) {
 }
 
 /**
- * Returns the function that gives the context of a request.
  * @param {Host} ctx
+ * @param {Session | undefined} session
+ * @returns {string | undefined}
+ */
+export const directoryOf = (ctx, session) => (session && ctx.get('workingDirectory')?.get(session)) ?? session?.header.cwd
+
+/** @param {Agent | undefined} agent */
+export const isSubagent = agent => agent?.session.header.origin === 'subagent'
+
+/**
+ * @param {Host} ctx
+ * @returns {ContextOf}
  */
 export function trackContext(ctx) {
   /** @type {WeakMap<Agent, number>} */
@@ -26,16 +36,25 @@ export function trackContext(ctx) {
     turns.set(agent, turn)
     return next()
   })
-  return (/** @type {Exec} */ { agent, callId, parent }) => {
+  /** @type {(agent: Agent | undefined) => Agent | undefined} */
+  const rootOf = agent => {
+    const parent = isSubagent(agent) && ctx.get('agents')?.get(agent?.session.header.parentSession)
+    return parent ? rootOf(parent) : agent
+  }
+  return ({ agent, callId, parent }) => {
     const session = agent?.session
+    const root = rootOf(agent)
     return {
       session: session?.header.id,
       turn: agent && turns.get(agent),
       callId,
-      cwd: (session && ctx.get('workingDirectory')?.get(session)) ?? session?.header.cwd ?? process.cwd(),
-      subagent: session?.header.origin === 'subagent',
+      cwd: directoryOf(ctx, session) ?? process.cwd(),
+      subagent: isSubagent(agent),
       program: parent !== undefined,
       sandbox: ctx.get('sandboxPolicy')?.resolve({ session }).mode,
+      root: root?.session.header.id,
+      rootTurn: root && turns.get(root),
+      browser: ctx.get('connection') !== undefined,
     }
   }
 }
@@ -54,7 +73,7 @@ export async function ask(ctx, { agent, name, callId }, reason, signal) {
   const approval = ctx.get('approval')
   if (!approval || !agent) return nobody('this host has no way to ask')
   if ((approval.overrideOf?.(agent.session) ?? approval.config?.policy) === 'never') {
-    return nobody(agent.session.header.origin === 'subagent'
+    return nobody(isSubagent(agent)
       ? 'a subagent cannot ask; leave this step to the main conversation'
       : 'approval prompts are off, as they are in full access mode; the person can switch to workspace write')
   }

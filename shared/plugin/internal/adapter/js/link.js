@@ -1,7 +1,7 @@
 // The connection to the plugin: starts the binary, and starts it again after it has ended.
 import { Child, Ended, messageOf } from './child.js'
 
-/** @import { Description } from './types.js' */
+/** @import { Description, Manifest, Peer } from './types.js' */
 
 const PROTOCOL = 1
 const MCP_VERSION = '2025-11-25'
@@ -10,27 +10,38 @@ const HOOK_DEADLINE_MS = 30_000
 /** The plugin refused its config. Only a reload of the config mends that. */
 export class BadConfig extends Error {}
 
+/**
+ * Says what went wrong with a hook, and who can mend it.
+ * @param {Manifest} manifest
+ * @param {unknown} error
+ */
+export function trouble({ name, row }, error) {
+  const mend = error instanceof BadConfig ? `fix the config of row "${row}"` : `run "${name} doctor"`
+  return `${messageOf(error)}. Do not try another way; ask the person to ${mend}.`
+}
+
 export class Link {
   /** @type {Description | undefined} From the newest start that succeeded. */
   description
-  /** @type {(method: string, params: any) => Promise<object>} Serves the binary's requests. */
-  answer = async method => { throw new Error(`${method} is not served`) }
   #binary
   #env
   #config
+  #peer
   /** @type {{child: Child, ready: Promise<Child>} | undefined} */
   #current
   /** @type {Error | undefined} Set once no start can succeed. */
   #final
   /** @type {(() => void)[]} */
-  #restarted = []
+  #onNextStart = []
 
   /**
    * @param {string} binary
    * @param {NodeJS.ProcessEnv} env
    * @param {unknown} config
+   * @param {Peer} peer
    */
-  constructor(binary, env, config) {
+  constructor(binary, env, config, peer) {
+    this.#peer = peer
     this.#binary = binary
     this.#env = env
     this.#config = config
@@ -40,7 +51,7 @@ export class Link {
   async connect() {
     if (this.#final) throw this.#final
     if (!this.#current || this.#current.child.ended) {
-      const child = new Child(this.#binary, this.#env, async (method, params) => this.answer(method, params))
+      const child = new Child(this.#binary, this.#env, this.#peer)
       this.#current = { child, ready: this.#greet(child) }
     }
     return this.#current.ready
@@ -78,7 +89,7 @@ export class Link {
   }
 
   /** @param {() => void} listener Called once, after the next start that succeeds. */
-  onRestart(listener) { this.#restarted.push(listener) }
+  onNextStart(listener) { this.#onNextStart.push(listener) }
 
   async close() {
     this.#final ??= new Error('the plugin was unloaded')
@@ -98,11 +109,11 @@ export class Link {
       child.notify('notifications/initialized', {})
       configuring = true
       /** @type {Description} */
-      const description = await child.request('dsh/describe', { config: this.#config }, signal)
+      const description = await child.request('dsh/describe', { config: this.#config, started: Math.floor(performance.timeOrigin) }, signal)
       configuring = false
       if (description.protocol !== PROTOCOL) throw new Error(`its binary speaks protocol ${description.protocol}, not ${PROTOCOL}`)
       this.description = description
-      for (const listener of this.#restarted.splice(0)) listener()
+      for (const listener of this.#onNextStart.splice(0)) listener()
       return child
     } catch (error) {
       if (configuring && !child.ended && !signal.aborted) this.#final = new BadConfig(messageOf(error))

@@ -5,20 +5,45 @@
  * @property {string} name
  * @property {string} binary Relative to the bundle.
  * @property {string} row
- * @property {{before?: string[]}} failClosed Per hook, the tools to deny while there is no description.
+ * @property {boolean} onPath
+ * @property {string[]} failClosed The tools to deny while there is no description, and perhaps "hook:redact".
+ * @property {string} bundle The package's name.
  *
- * @typedef {{name: string, description: string, parameters: object, readOnly?: boolean}} ToolDefinition
- * @typedef {{protocol: number, tools?: ToolDefinition[], guard?: {tools: string[]}, skills?: boolean}} Description
- * @typedef {{name: string, description: string, content?: string}} Skill
+ * @typedef {{name: string, description: string, parameters: object, readOnly?: boolean, readActions?: string[]}} ToolDefinition
+ * @typedef {{
+ *   protocol: number, tools?: ToolDefinition[], guard?: {tools: string[]}, redact?: boolean,
+ *   events?: string[], watch?: {tools: string[]}, skills?: boolean, commands?: boolean,
+ *   revision?: boolean, prompt?: string, routes?: string[],
+ * }} Description
+ * @typedef {{
+ *   name: string, description: string, content?: string, whenToUse?: string, metadata?: object,
+ *   notForModel?: boolean, notForUser?: boolean, path?: string, folder?: string, source?: string, rank?: number,
+ * }} Skill
+ * @typedef {{name: string, description: string, hint?: string}} Command
+ * @typedef {{start: number, end: number, text: string}} Span
+ * @typedef {{ok: boolean, stdout: string, truncated: boolean, spillPath?: string, data?: unknown}} Value
+ * @typedef {(source: {agent?: Agent, callId?: string, parent?: unknown}) => {cwd: string}} ContextOf
  * @typedef {{reads?: string[], writes?: string[], text?: string}} Effects
  * @typedef {{deny: string[], ask: string[]}} Checked
  * @typedef {{decision: string, reason?: string, advice?: string, memo?: unknown}} Verdict
+ *
+ * @typedef {object} Peer What the binary can ask of the adapter.
+ * @property {(method: string, params: any, signal: AbortSignal) => Promise<object>} answer
+ * @property {(params: {progressToken: unknown, message?: string}) => void} progress
  */
 
 /**
+ * @typedef {{header: {id: string, cwd?: string, origin?: string, parentSession?: string}}} Session
+ * @typedef {{type: string, text?: string}} Block
+ * @typedef {{content: Block[], source?: {kind: string}}} Message
+ * @typedef {{kind: string, messages: Message[]}} StepDecision
+ *
  * @typedef {object} Agent
- * @property {{header: {id: string, cwd?: string, origin?: string}}} session
+ * @property {Session} session
+ * @property {Host} ctx
  * @property {(message: object) => void} [inject]
+ * @property {(message: object) => void} steer
+ * @property {(message: object) => void} followup
  *
  * @typedef {object} Exec One tool call.
  * @property {string} name
@@ -28,13 +53,13 @@
  * @property {Agent} [agent]
  * @property {unknown} [parent] Set on a call from a run_code program.
  *
- * @typedef {{kind: string, reason?: string, additionalContexts?: object[]}} Decision
+ * @typedef {{kind: string, reason?: string, additionalContexts?: object[], content?: Block[], feedback?: Block[], value?: unknown}} Decision
  *
  * @typedef {object} Host The Cordis context.
  * @property {(service: string) => any} get
  * @property {(event: string, listener: (...args: any[]) => unknown, options?: {prepend: boolean}) => void} on
  * @property {(event: string, ...args: unknown[]) => Promise<unknown>} parallel
- * @property {(services: string[], use: (scope: Host) => void) => void} inject
+ * @property {(services: string[], use: (scope: Host) => void) => {dispose(): unknown}} inject
  * @property {(setUp: () => () => unknown) => void} effect
  * @property {{register(tool: object): unknown, guard(check: (exec: Exec) => string | undefined): unknown}} tools
  */
