@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -39,6 +40,7 @@ type Client struct {
 	transport                  http.RoundTripper
 	cache                      *cache
 	flights                    flights
+	enterprise                 atomic.Bool // the API was found below the base URL, at /api/v3
 }
 
 // New returns a client that honours the proxy variables and the system's certificates.

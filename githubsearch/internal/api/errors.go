@@ -38,7 +38,9 @@ type Error struct {
 	Status int // of the HTTP response, if there was one
 	Text   string
 
-	retryIn time.Duration // set for a rate limit
+	retryIn   time.Duration // set for a rate limit
+	notAPI    bool          // a website answered
+	allowance allowance
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Text }
@@ -77,16 +79,22 @@ func ErrMisshapen() *Error {
 	return Errorf(BadResponse, "the answer is JSON, but not what GitHub's API gives here. %s", checkBase)
 }
 
+func errNotAPI(what string) *Error {
+	return &Error{Code: BadResponse, Text: what + ". " + checkBase, notAPI: true}
+}
+
 const checkBase = "Ask the person to check any proxy, and baseUrl, which for GitHub Enterprise Server ends in /api/v3."
 
 // refusal explains a response whose status is not a success.
 func (c *Client) refusal(status int, header http.Header, body []byte) *Error {
 	reason, isJSON := c.reason(body)
 	e := &Error{Code: APIError, Status: status}
+	e.allowance, _ = readAllowance(header)
+	e.notAPI = reason == "" && (status == http.StatusNotFound || status == http.StatusNotAcceptable)
 	said := fmt.Sprintf("HTTP %d%s", status, reason)
 	switch wait, limited := c.rateLimit(status, header, reason); {
 	case limited:
-		e.Code, e.retryIn = Forbidden, wait
+		e.Code, e.retryIn, e.allowance = Forbidden, wait, allowance{} // the text says it all
 		e.Text = fmt.Sprintf("rate limited (HTTP %d); try in %s.", status, span(wait))
 		if c.token == "" {
 			e.Text += " " + c.addToken("A token raises the limit")
@@ -95,11 +103,10 @@ func (c *Client) refusal(status int, header http.Header, body []byte) *Error {
 		e.Code, e.Text = Unauthorized, said+". "+c.addToken("This needs a token, as code search always does")
 	case status == http.StatusUnauthorized:
 		e.Code, e.Text = Unauthorized, said+". The token is wrong or has expired: ask the person to replace or remove it."
+	case !isJSON && status >= 500:
+		e.Code, e.Text = BadResponse, said+", with an error page in place of JSON. GitHub or a proxy is failing: try again in a minute."
 	case !isJSON:
-		e.Code, e.Text = BadResponse, said+", with a page that is not from GitHub's API. "+checkBase
-		if status >= 500 {
-			e.Text = said + ", with an error page in place of JSON. GitHub or a proxy is failing: try again in a minute."
-		}
+		return errNotAPI(said + ", with a page that is not from GitHub's API")
 	case status == http.StatusForbidden && strings.Contains(reason, "too_large"):
 		e.Code, e.Text = FileTooLarge, "GitHub's API does not serve a file of this size. Clone the repository to read it."
 	case status == http.StatusForbidden:

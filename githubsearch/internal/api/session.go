@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
+	"sync"
 
 	"github.com/google/go-github/v66/github"
 )
@@ -24,16 +26,34 @@ type Session struct {
 	allowance allowance
 }
 
-// Session starts a session.
-func (c *Client) Session() *Session {
-	s := &Session{client: c}
-	s.Client = github.NewClient(&http.Client{Transport: s})
-	s.BaseURL = c.base
-	return s
+// Do runs work in a new session. The warning mentions a nearly spent rate limit,
+// and is otherwise empty.
+//
+// A base URL with no path may be a mirror of the API or an Enterprise Server's
+// website. If it answers as a website, work runs again at its /api/v3.
+func (c *Client) Do(work func(*Session) error) (warning string, failure *Error) {
+	if !c.enterprise.Load() {
+		warning, failure = c.run(c.base, work)
+		if failure == nil || !failure.notAPI || c.base.Path != "/" || strings.HasPrefix(strings.ToLower(c.base.Host), "api.") {
+			return warning, failure
+		}
+	}
+	if warning, failure = c.run(c.base.JoinPath("api/v3/"), work); failure == nil {
+		c.enterprise.Store(true)
+	}
+	return warning, failure
 }
 
-// Warning mentions a nearly spent rate limit, and is otherwise empty.
-func (s *Session) Warning() string { return s.allowance.warning() }
+func (c *Client) run(base *url.URL, work func(*Session) error) (string, *Error) {
+	s := &Session{client: c}
+	s.Client = github.NewClient(&http.Client{Transport: s})
+	s.BaseURL = base
+	if err := work(s); err != nil {
+		failure := Classify(err)
+		return failure.allowance.warning(), failure
+	}
+	return s.allowance.warning(), nil
+}
 
 // RoundTrip serves go-github from the cache, a shared request or the network.
 func (s *Session) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -57,8 +77,8 @@ func (s *Session) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // Get decodes the JSON at address, which is escaped, and relative to the base URL
 // or from an earlier page. It returns the address of the next page, if there is one.
-func (s *Session) Get(ctx context.Context, address string, value any) (next string, err error) {
-	request, err := s.NewRequest(http.MethodGet, address, nil)
+func (s *Session) Get(ctx context.Context, address string, value any, options ...github.RequestOption) (next string, err error) {
+	request, err := s.NewRequest(http.MethodGet, address, nil, options...)
 	if err != nil {
 		return "", err
 	}
@@ -66,13 +86,13 @@ func (s *Session) Get(ctx context.Context, address string, value any) (next stri
 	if err != nil {
 		return "", err
 	}
-	if link := nextLink.FindStringSubmatch(response.Header.Get("Link")); link != nil {
+	if link := nextLink().FindStringSubmatch(response.Header.Get("Link")); link != nil {
 		next = link[1]
 	}
 	return next, nil
 }
 
-var nextLink = regexp.MustCompile(`<([^>]+)>\s*;\s*rel="?next\b`)
+var nextLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<([^>]+)>\s*;\s*rel="?next\b`) })
 
 // Raw streams a file from the contents endpoint, past the cache.
 func (s *Session) Raw(ctx context.Context, address string) (io.ReadCloser, error) {
@@ -83,6 +103,10 @@ func (s *Session) Raw(ctx context.Context, address string) (io.ReadCloser, error
 	response, err := s.client.open(ctx, target, "application/vnd.github.raw", "")
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") { // GitHub labels even an HTML file as raw
+		_ = response.Body.Close()
+		return nil, Errorf(BadResponse, "a web page came in place of the file. %s", checkBase)
 	}
 	s.allowance, _ = readAllowance(response.Header)
 	return response.Body, nil
@@ -119,7 +143,7 @@ func (c *Client) fetch(ctx context.Context, key string, target *url.URL, accept 
 		return nil, Errorf(BadResponse, "the answer is over %d MiB. Ask for less, with a smaller perPage; otherwise tell the person.", MaxJSON>>20)
 	}
 	if !json.Valid(got.body) {
-		return nil, Errorf(BadResponse, "the answer is not JSON. %s", checkBase)
+		return nil, errNotAPI("the answer is not JSON")
 	}
 	got.etag, got.link = response.Header.Get("ETag"), response.Header.Get("Link")
 	c.cache.put(key, got)

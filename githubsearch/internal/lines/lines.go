@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"math"
 	"unicode/utf8"
 )
 
@@ -54,6 +55,12 @@ func Take(stream io.Reader, first, last, limit int) (Excerpt, error) {
 	}
 	e.Text = string(text)
 	return e, nil
+}
+
+// Count returns the number of lines in a stream, or -1 if it cannot be read.
+func Count(stream io.Reader) int {
+	e, _ := Take(stream, math.MaxInt, 0, 0)
+	return e.Total
 }
 
 // count is right even when a piece ends inside a character. Stray continuation

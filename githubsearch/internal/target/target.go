@@ -4,7 +4,6 @@ package target
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,7 +30,11 @@ type Target struct {
 // Name is "owner/repo".
 func (t Target) Name() string { return t.Owner + "/" + t.Repo }
 
-var name = regexp.MustCompile(`^[\w.-]+$`)
+// isName reports whether text can be an owner or a repository, and so needs no escaping.
+func isName(text string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+	return strings.Trim(text, allowed) == "" && strings.Trim(text, ".") != ""
+}
 
 // Complete works out the kind if it is missing, and checks that the target names
 // one thing and cannot climb out of its endpoint.
@@ -43,7 +46,7 @@ func (t Target) Complete() (Target, error) {
 		return t, fmt.Errorf("give owner and repo, or a url")
 	}
 	for _, part := range []string{t.Owner, t.Repo} {
-		if !name.MatchString(part) || strings.Trim(part, ".") == "" {
+		if !isName(part) {
 			return t, fmt.Errorf("%.100q is not the name of an owner or repository; a link goes in url", part)
 		}
 	}

@@ -8,17 +8,32 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 var (
-	scpStyle  = regexp.MustCompile(`^[\w.-]+@([\w.-]+):/?`)
-	lineRange = regexp.MustCompile(`^L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$`)
+	shorthand = pattern(`^([\w-]+)/([\w.-]+)(?:#(\d{1,9}))?$`) // an owner has no dot, unlike a host
+	scpStyle  = pattern(`^[\w.-]+@([\w.-]+):/?`)
+	lineRange = pattern(`^L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$`)
 )
 
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 // Parse reads a link to a repository, issue, pull request, file or directory. The
-// link is never fetched, and must be on the GitHub whose API is at base.
+// link is never fetched, and must be on the GitHub whose API is at base. GitHub's
+// shorthands, owner/repo and owner/repo#12, are read too.
 func Parse(link string, base *url.URL) (Target, error) {
-	link = scpStyle.ReplaceAllString(strings.Trim(link, " \t\r\n<>"), "ssh://$1/")
+	link = strings.Trim(link, " \t\r\n<>")
+	if short := shorthand().FindStringSubmatch(link); short != nil {
+		t := Target{Kind: Repo, Owner: short[1], Repo: short[2]}
+		if short[3] != "" {
+			return t.below([]string{"issues", short[3]}, "")
+		}
+		return t, nil
+	}
+	link = scpStyle().ReplaceAllString(link, "ssh://$1/")
 	if !strings.Contains(link, "://") {
 		link = "https://" + link
 	}
@@ -44,7 +59,7 @@ func Parse(link string, base *url.URL) (Target, error) {
 	if host == "raw.githubusercontent.com" {
 		rest = append([]string{"raw"}, rest...)
 	}
-	if lines := lineRange.FindStringSubmatch(u.Fragment); lines != nil {
+	if lines := lineRange().FindStringSubmatch(u.Fragment); lines != nil {
 		first, _ := strconv.Atoi(lines[1])
 		last, err := strconv.Atoi(lines[2])
 		if err != nil {

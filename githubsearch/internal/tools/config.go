@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Config is githubsearch's row in a DSH profile.
@@ -30,8 +31,11 @@ func (c *Config) Validate() error {
 	if !regexp.MustCompile(`^([A-Za-z_]\w*)?$`).MatchString(c.TokenEnv) || regexp.MustCompile(`^(gh[pousr]_|github_pat_)\w{20}|^[0-9a-f]{40}$`).MatchString(c.TokenEnv) {
 		return errors.New("tokenEnv must be the name of an environment variable, such as GITHUB_TOKEN; a token itself goes in token")
 	}
-	if strings.TrimSpace(c.UserAgent) == "" || strings.ContainsAny(c.UserAgent, "\r\n") {
+	if strings.TrimSpace(c.UserAgent) == "" || strings.ContainsFunc(c.UserAgent, unicode.IsControl) {
 		return fmt.Errorf("userAgent is %q, but must be one line of text, which GitHub requires", c.UserAgent)
+	}
+	if strings.ContainsFunc(c.token(), unicode.IsControl) {
+		return errors.New("the token, from token or tokenEnv's variable, holds a line break or control character; copy it again")
 	}
 	return nil
 }
@@ -43,7 +47,7 @@ func (c *Config) base() (*url.URL, error) {
 		return nil, errors.New("baseUrl must have no user, password, query or fragment; a token goes in token or tokenEnv")
 	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
 		return nil, fmt.Errorf("baseUrl is %q, but must be an http or https address such as https://api.github.com", c.BaseURL)
-	case strings.EqualFold(u.Host, "github.com"):
+	case strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.") == "github.com":
 		return nil, fmt.Errorf("baseUrl is %q, which is the website; its API is https://api.github.com", c.BaseURL)
 	}
 	return u, nil

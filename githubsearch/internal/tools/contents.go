@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/lines"
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/quote"
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/target"
-	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 const mostEntries = 1000 // that GitHub lists of a directory
@@ -50,14 +50,27 @@ type entryData struct {
 	Size int    `json:"size"`
 }
 
-func (t *tools) getContents(ctx context.Context, s *api.Session, asked target.Target) (r report, err error) {
-	var got contents
-	var to target.Target
+// findContents returns the first reading of a target that exists.
+func findContents(ctx context.Context, s *api.Session, asked target.Target) (to target.Target, got contents, missing error) {
+	noSuchRef := func(err error) bool { return strings.Contains(err.Error(), "No commit found") }
 	for _, to = range asked.Readings() {
-		if _, err = s.Get(ctx, to.Contents(), &got); err == nil || api.Classify(err).Code != api.NotFound {
-			break
+		_, err := s.Get(ctx, to.Contents(), &got)
+		if err != nil && api.Classify(err).Code == api.FileTooLarge {
+			// From 1 MB on, GitHub promises a file's details in this media type only.
+			_, err = s.Get(ctx, to.Contents(), &got, func(r *http.Request) { r.Header.Set("Accept", "application/vnd.github.object+json") })
+		}
+		switch {
+		case err == nil || api.Classify(err).Code != api.NotFound:
+			return to, got, err
+		case missing == nil || noSuchRef(missing) && !noSuchRef(err):
+			missing = err
 		}
 	}
+	return to, got, missing
+}
+
+func (t *tools) getContents(ctx context.Context, s *api.Session, asked target.Target) (r report, err error) {
+	to, got, err := findContents(ctx, s, asked)
 	if err != nil {
 		return r, err
 	}
@@ -72,26 +85,28 @@ func (t *tools) getContents(ctx context.Context, s *api.Session, asked target.Ta
 	to = follow(&r, s, to, link)
 	data := &contentsData{Repo: to.Name(), Path: to.Path, Type: item.GetType(), HTMLURL: item.GetHTMLURL(), Size: item.GetSize()}
 	r.data = data
-	name := quote.Line(to.Name()+" "+cmp.Or(to.Path, "/")+when(to.Ref != "", " at "+to.Ref), 5000)
+	name := exact(to.Name() + " " + cmp.Or(to.Path, "/") + when(to.Ref != "", " at "+to.Ref))
 	switch {
 	case got.entries != nil:
 		data.Type = "dir"
-		return r, t.showDirectory(&r, data, name, to, got.entries)
+		err = t.showDirectory(&r, data, name, to, got.entries)
 	case data.Type == "symlink":
 		data.Content = item.GetTarget()
-		r.add("%s is a symbolic link to %q, which is not a file in this repository.", name, data.Content)
+		r.add("%s is a symbolic link whose target, below, is not a file in this repository.", name)
+		r.quoted(exact(data.Content))
 	case data.Type == "submodule" || item.GetSubmoduleGitURL() != "":
 		data.Type, data.Content = "submodule", item.GetSubmoduleGitURL()
-		r.add("%s is a submodule: the repository %q at commit %s. Read that repository for its files.", name, data.Content, quote.Line(item.GetSHA(), 64))
+		r.add("%s is a submodule: the repository below, at commit %s. Read that repository for its files.", name, quote.Line(item.GetSHA(), 64))
+		r.quoted(exact(data.Content))
 	case data.Type == "file":
 		if resolved := item.GetPath(); resolved != "" && resolved != to.Path {
 			name += fmt.Sprintf(" (a symbolic link to %q)", resolved)
 		}
-		return r, t.showFile(ctx, s, &r, data, name, to, item)
+		err = t.showFile(ctx, s, &r, data, name, to, item)
 	default:
-		return r, api.ErrMisshapen()
+		err = api.ErrMisshapen()
 	}
-	return r, nil
+	return r, err
 }
 
 // typeOf sees through a listing's habit of calling a submodule a file.
@@ -114,7 +129,7 @@ func (t *tools) showDirectory(r *report, data *contentsData, name string, to tar
 		if !special {
 			suffix = fmt.Sprintf(" (%d)", e.GetSize())
 		}
-		listing.WriteString(plugin.Printable(e.GetName()) + suffix + "\n")
+		listing.WriteString(exact(e.GetName()) + suffix + "\n")
 	}
 	excerpt, err := lines.Take(strings.NewReader(listing.String()), to.StartLine, to.EndLine, t.config.FileMaxChars)
 	if err != nil {
@@ -124,7 +139,9 @@ func (t *tools) showDirectory(r *report, data *contentsData, name string, to tar
 	if err := showExcerpt(r, name+", a directory, one entry a line with sizes in bytes", excerpt); err != nil {
 		return err
 	}
-	if data.Truncated = len(entries) >= mostEntries; data.Truncated {
+	data.Entries, data.Truncated = data.Entries[excerpt.First-1:excerpt.Last], excerpt.Cut
+	if len(entries) >= mostEntries {
+		data.Truncated = true
 		r.add("GitHub lists only the first %d entries. Read others by name, or find them with github_search kind code and path:.", mostEntries)
 	}
 	return nil
@@ -141,7 +158,8 @@ func showExcerpt(r *report, heading string, e lines.Excerpt) error {
 	} else if e.Total >= 0 {
 		span += fmt.Sprint(" of ", e.Total)
 	}
-	r.add("%s, %s\n%s\n%s", heading, span, quote.Notice, quote.Block(e.Text))
+	r.add("%s, %s%s", heading, span, when(!e.MidLine && !strings.HasSuffix(e.Text, "\n"), ", no final newline"))
+	r.quoted(e.Text)
 	switch {
 	case e.MidLine:
 		r.add("Truncated inside line %d, which alone is over fileMaxChars; the person can raise that. Any later lines: startLine %d.", e.Last, e.Last+1)

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/google/go-github/v66/github"
+
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/api"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -20,8 +22,10 @@ func (t *tools) diagnoseToken() plugin.Diagnosis {
 		source = "the config"
 	}
 	switch {
+	case t.config.token() == "" && t.config.TokenEnv == "":
+		return plugin.Diagnosis{Tone: plugin.Good, Text: "no token, so no code search"}
 	case t.config.token() == "":
-		return plugin.Diagnosis{Tone: plugin.Good, Text: "anonymous, so code search is off; for a token, set tokenEnv's variable (" + t.config.TokenEnv + ") in the environment or in DSH's own .env"}
+		return plugin.Diagnosis{Tone: plugin.Good, Text: "no token here, so no code search; DSH also looks for " + source + " in $DSH_HOME/.env, which this command does not read"}
 	case t.base.Scheme == "http":
 		return plugin.Diagnosis{Tone: plugin.Warning, Text: "the token from " + source + " is sent unencrypted; use an https baseUrl"}
 	}
@@ -30,15 +34,20 @@ func (t *tools) diagnoseToken() plugin.Diagnosis {
 
 // diagnoseAPI asks for the rate limit, which costs none of it.
 func (t *tools) diagnoseAPI(ctx context.Context) plugin.Diagnosis {
-	limits, _, err := t.client.Session().RateLimit.Get(ctx)
-	if err == nil && limits.GetCore() == nil {
-		err = api.ErrMisshapen()
-	}
+	var limits *github.RateLimits
+	var base string
+	_, failure := t.client.Do(func(s *api.Session) (err error) {
+		base = strings.TrimSuffix(s.BaseURL.String(), "/")
+		if limits, _, err = s.RateLimit.Get(ctx); err == nil && limits.GetCore() == nil {
+			return api.ErrMisshapen()
+		}
+		return err
+	})
 	switch {
-	case err == nil:
-		return plugin.Diagnosis{Tone: plugin.Good, Text: fmt.Sprintf("%s answers; %d of %d requests left this hour", t.base, limits.Core.Remaining, limits.Core.Limit)}
-	case api.Classify(err).Code == api.NotFound && api.Classify(err).Status == http.StatusNotFound:
-		return plugin.Diagnosis{Tone: plugin.Warning, Text: fmt.Sprintf("%s answers but reports no rate limit; on GitHub Enterprise Server that is normal, otherwise check baseUrl", t.base)}
+	case failure == nil:
+		return plugin.Diagnosis{Tone: plugin.Good, Text: fmt.Sprintf("%s answers; %d of %d requests left this hour", base, limits.Core.Remaining, limits.Core.Limit)}
+	case failure.Status == http.StatusNotFound:
+		return plugin.Diagnosis{Tone: plugin.Warning, Text: fmt.Sprintf("%s answers but reports no rate limit; on GitHub Enterprise Server that is normal, otherwise check baseUrl", base)}
 	}
-	return plugin.Diagnosis{Tone: plugin.Bad, Text: t.client.Scrub(api.Classify(err).Error())}
+	return plugin.Diagnosis{Tone: plugin.Bad, Text: t.client.Scrub(failure.Error())}
 }

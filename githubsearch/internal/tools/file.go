@@ -32,7 +32,7 @@ func (t *tools) showFile(ctx context.Context, s *api.Session, r *report, data *c
 		return err
 	}
 	defer stream.Close()
-	text := bufio.NewReaderSize(transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), 32<<10)
+	text := bufio.NewReaderSize(decoded(stream), 32<<10)
 	head, err := text.Peek(sniffBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -53,6 +53,11 @@ func (t *tools) showFile(ctx context.Context, s *api.Session, r *report, data *c
 	} else if err != nil {
 		return err
 	}
+	if excerpt.Total < 0 { // a streamed file is not read on just to count
+		if inlined, _ := item.GetContent(); inlined != "" {
+			excerpt.Total = lines.Count(decoded(strings.NewReader(inlined)))
+		}
+	}
 	valid := utf8.ValidString(excerpt.Text)
 	excerpt.Text = strings.ToValidUTF8(excerpt.Text, "\ufffd")
 	data.Content, data.Truncated = excerpt.Text, excerpt.Cut
@@ -71,17 +76,21 @@ func (t *tools) showFile(ctx context.Context, s *api.Session, r *report, data *c
 	return nil
 }
 
+func decoded(stream io.Reader) io.Reader {
+	return transform.NewReader(stream, unicode.BOMOverride(transform.Nop))
+}
+
 // openFile streams a file that is too large for the API to have inlined.
 func openFile(ctx context.Context, s *api.Session, to target.Target, item *github.RepositoryContent) (io.ReadCloser, error) {
 	if item.GetSize() > maxFileBytes {
 		return nil, tooLarge(counted(item.GetSize(), "byte"))
 	}
-	if item.GetSize() > 0 && (item.Content == nil || *item.Content == "") {
+	if item.Content == nil || *item.Content == "" {
+		if item.GetSize() == 0 {
+			return http.NoBody, nil
+		}
 		stream, err := s.Raw(ctx, to.Contents())
 		return http.MaxBytesReader(nil, stream, maxFileBytes), err
-	}
-	if item.GetSize() == 0 && (item.Content == nil || *item.Content == "") {
-		return http.NoBody, nil
 	}
 	content, err := item.GetContent()
 	if err != nil {

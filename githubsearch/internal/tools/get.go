@@ -3,6 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/api"
@@ -24,7 +26,7 @@ type getInput struct {
 }
 
 func (t *tools) get(ctx context.Context, s *api.Session, in getInput) (report, error) {
-	to, err := t.target(in)
+	to, err := targetOf(in, s.BaseURL)
 	if err != nil {
 		return report{}, api.Errorf(api.BadArgument, "%v.", err)
 	}
@@ -37,10 +39,10 @@ func (t *tools) get(ctx context.Context, s *api.Session, in getInput) (report, e
 	return getRepo(ctx, s, to)
 }
 
-// target lets an argument override what the url says.
-func (t *tools) target(in getInput) (to target.Target, err error) {
+// targetOf lets an argument override what the url says.
+func targetOf(in getInput, base *url.URL) (to target.Target, err error) {
 	if in.URL != "" {
-		if to, err = target.Parse(in.URL, t.base); err != nil {
+		if to, err = target.Parse(in.URL, base); err != nil {
 			return to, err
 		}
 	}
@@ -110,7 +112,7 @@ func getRepo(ctx context.Context, s *api.Session, to target.Target) (report, err
 	r.add("%s", quote.Line(join(
 		when(repo.GetPrivate(), "private"), when(repo.GetArchived(), "archived"), labelled("fork of", repo.GetParent().GetFullName()),
 		counted(repo.GetStargazersCount(), "star"), counted(repo.GetForksCount(), "fork"),
-		counted(repo.GetOpenIssuesCount(), "open issue")+" and pull requests", repo.GetLanguage(),
+		fmt.Sprint(repo.GetOpenIssuesCount(), " open issues and pull requests"), repo.GetLanguage(),
 		when(licence != "NOASSERTION", labelled("license", licence)), labelled("default branch", repo.GetDefaultBranch()),
 		labelled("created", day(repo.GetCreatedAt())), labelled("pushed", day(repo.GetPushedAt())),
 	), 1000))
@@ -118,7 +120,7 @@ func getRepo(ctx context.Context, s *api.Session, to target.Target) (report, err
 		when(repo.GetHomepage() != "", "\nHomepage: "+quote.Line(repo.GetHomepage(), 500)) +
 		when(len(repo.Topics) > 0, "\nTopics: "+quote.Line(strings.Join(repo.Topics, ", "), 2000))
 	if about != "" {
-		r.add("%s\n%s", quote.Notice, quote.Block(strings.TrimPrefix(about, "\n")))
+		r.quoted(strings.TrimPrefix(about, "\n"))
 	}
 	return r, nil
 }

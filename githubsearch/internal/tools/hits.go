@@ -53,7 +53,7 @@ func issueHit(i *github.Issue) hit {
 
 func codeHit(c *github.CodeResult) hit {
 	h := hit{Repo: c.GetRepository().GetFullName(), HTMLURL: c.GetHTMLURL(), Path: c.GetPath()}
-	h.text = quote.Line(h.Repo+" "+h.Path, 5000)
+	h.text = exact(h.Repo + " " + h.Path)
 	for _, match := range c.TextMatches {
 		fragment := match.GetFragment()
 		if fragment == "" || match.GetProperty() == "path" {

@@ -58,7 +58,7 @@ func getIssue(ctx context.Context, s *api.Session, to target.Target, startCommen
 	if startComment == 1 && issue.GetBody() != "" {
 		text += "\n\n" + quote.Reveal(issue.GetBody())
 	}
-	r.add("%s\n%s", quote.Notice, quote.Block(text))
+	r.quoted(text)
 
 	th := thread{report: &r, start: startComment, data: []commentData{}}
 	if err := th.read(ctx, s, lists); err != nil {

@@ -3,10 +3,10 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/google/go-github/v66/github"
 
@@ -60,6 +60,9 @@ func (t *tools) search(ctx context.Context, s *api.Session, in searchInput) (rep
 		data.Truncated = p.write(&r, options.ListOptions, len(data.Items) == 0) || data.Truncated
 		data.TotalCount, data.Items = data.TotalCount+p.total, append(data.Items, p.hits...)
 	}
+	if data.TotalCount == 0 {
+		r.add("Try fewer words or qualifiers.")
+	}
 	if in.PerPage > options.PerPage {
 		r.add("perPage was lowered to its limit, %d.", options.PerPage)
 	}
@@ -79,10 +82,12 @@ func (p page) write(r *report, at github.ListOptions, notice bool) (more bool) {
 			lines = append(lines, h.text)
 		}
 		r.add("%s", quote.Block(strings.Join(lines, "\n")))
+	case p.total > skipped:
+		r.add("GitHub counts %d %s, but gave none on page %d.", p.total, p.noun, at.Page)
 	case p.total > 0:
 		r.add("Page %d is past the last of %d %s.", at.Page, p.total, p.noun)
 	default:
-		r.add("No %s match. Try fewer words or qualifiers.", p.noun)
+		r.add("No %s match.", p.noun)
 	}
 	if more = len(p.hits) > 0 && last < p.total; more && last < reachable {
 		r.add("More: page %d.", at.Page+1)
@@ -126,7 +131,10 @@ func findCode(ctx context.Context, s *api.Session, query string, options *github
 }
 
 // A quoted phrase is matched too, so that a qualifier inside one is passed over.
-var typeQualifier = regexp.MustCompile(`(?i)"[^"]*"|(?:^|\s)(?:is|type):(issue|pr|pull-request)\b`)
+// So is an OR after a qualifier, which goes with it.
+var typeQualifier = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"[^"]*"|(?:^|\s)(?i:(?:is|type):(?:issue|pr|pull-request))\b(?:\s+OR\b)?`)
+})
 
 // findIssues searches once per type where it must: with some tokens GitHub refuses a
 // query that names no type, and it drops the issues from one that names both.
@@ -139,24 +147,25 @@ func findIssues(ctx context.Context, s *api.Session, query string, options *gith
 		return newPage(noun, found.Total, found.GetIncompleteResults(), found.Issues, issueHit)
 	}
 	named := map[bool]bool{} // by "is it issue"
-	bare := typeQualifier.ReplaceAllStringFunc(query, func(match string) string {
+	bare := typeQualifier().ReplaceAllStringFunc(query, func(match string) string {
 		if strings.HasPrefix(match, `"`) {
 			return match
 		}
-		named[strings.HasSuffix(strings.ToLower(match), "issue")] = true
+		named[strings.Contains(strings.ToLower(match), "issue")] = true
 		return ""
 	})
-	if len(named) < 2 || strings.Contains(query, " OR ") {
-		pages, err := find("issues or pull requests", query)
+	if len(named) < 2 {
+		plain := !strings.Contains(query, " OR ") // else a type may bind one side only
+		pages, err := find(cmp.Or(when(named[true] && plain, "issues"), when(named[false] && plain, "pull requests"), "issues or pull requests"), query)
 		if err == nil || len(named) > 0 || !wantsType(api.Classify(err)) {
 			return pages, err
 		}
 	}
-	issues, err := find("issues", fmt.Sprint(strings.TrimSpace(bare), " is:issue"))
+	issues, err := find("issues", strings.TrimSpace(bare+" is:issue"))
 	if err != nil {
 		return nil, err
 	}
-	pulls, err := find("pull requests", fmt.Sprint(strings.TrimSpace(bare), " is:pull-request"))
+	pulls, err := find("pull requests", strings.TrimSpace(bare+" is:pull-request"))
 	return append(issues, pulls...), err
 }
 

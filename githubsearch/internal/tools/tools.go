@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubsearch/internal/quote"
 	"github.com/dshplugins/dsh-plugins/githubsearch/internal/skills"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -61,17 +62,23 @@ func (r *report) add(format string, args ...any) {
 	r.lines = append(r.lines, fmt.Sprintf(format, args...))
 }
 
+// quoted adds other people's text, after the notice that says what it is.
+func (r *report) quoted(text string) { r.add("%s\n%s", quote.Notice, quote.Block(text)) }
+
 // tool gives run its deadline and session, and is the one way out for results and errors.
 func tool[In any](t *tools, name, doc string, run func(context.Context, *api.Session, In) (report, error)) plugin.Tool {
 	declared := plugin.NewTool(name, doc, func(ctx context.Context, _ plugin.Caller, in In) (plugin.Result, error) {
 		ctx, cancel := context.WithTimeout(ctx, time.Duration(t.config.TimeoutMs)*time.Millisecond)
 		defer cancel()
-		session := t.client.Session()
-		r, err := run(ctx, session, in)
-		if err != nil {
-			return plugin.Result{}, errors.New(t.client.Scrub(api.Classify(err).Error()))
+		var r report
+		warning, failure := t.client.Do(func(s *api.Session) (err error) {
+			r, err = run(ctx, s, in)
+			return err
+		})
+		if failure != nil {
+			return plugin.Result{}, errors.New(t.client.Scrub(failure.Error() + when(warning != "", "\n"+warning)))
 		}
-		if warning := session.Warning(); warning != "" {
+		if warning != "" {
 			r.add("%s", warning)
 		}
 		data, err := json.Marshal(r.data)
@@ -98,6 +105,9 @@ func when(condition bool, text string) string {
 	}
 	return ""
 }
+
+// exact shows a name on one line with its spaces kept, so that it can be asked for.
+func exact(name string) string { return quote.Reveal(plugin.Printable(name)) }
 
 func labelled(label, value string) string { return when(value != "", label+" "+value) }
 
