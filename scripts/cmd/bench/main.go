@@ -26,10 +26,12 @@ type workload struct {
 	want    string // in every reply, so that a fast failure is not measured
 }
 
-func workloadOf(plugin string) workload {
+func workloadOf(t harness.T, plugin string) workload {
 	switch plugin {
 	case "prgate":
 		return prgateWorkload()
+	case "githubsearch":
+		return githubsearchWorkload(t)
 	default:
 		return workload{name: "tools/list", target: 1, want: `"tools"`, request: func(*harness.Project, int) (string, any) {
 			return "tools/list", struct{}{}
@@ -41,7 +43,7 @@ func main() {
 	os.Exit(harness.Run(func(t harness.T) {
 		fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 		for _, plugin := range os.Args[1:] {
-			measure(t, plugin, workloadOf(plugin))
+			measure(t, plugin, workloadOf(t, plugin))
 		}
 	}))
 }

@@ -15,10 +15,12 @@ type scene struct {
 	plugin string
 	about  string
 	files  harness.Files // added to the sample repository
+	// config, if set, starts what the scene needs and returns config by row id. The web UI goes without it.
+	config func(harness.T) map[string]any
 	play   func(*stage)
 }
 
-func scenes() []scene { return []scene{prgateScene()} }
+func scenes() []scene { return []scene{prgateScene(), githubsearchScene()} }
 
 func main() {
 	web := flag.Bool("web", false, "open the web UI instead of playing the scenes")
@@ -41,6 +43,12 @@ func main() {
 			return
 		}
 
+		options.Config = map[string]any{}
+		for _, s := range scenes() {
+			if s.config != nil {
+				maps.Copy(options.Config, s.config(t))
+			}
+		}
 		dsh := harness.New(t, options)
 		fmt.Println("\nThis is the real DeepSeek Harness in a sample repository. The model's calls and the\nperson's answers are scripted; everything else is shown as it happened.")
 		on := &stage{t: t, dsh: dsh, project: project, chat: dsh.Start(project)}
