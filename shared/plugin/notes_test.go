@@ -26,11 +26,12 @@ type saveInput struct {
 	Path string `json:"path"`
 }
 
-// notes uses every part of the API.
+// notes has tools, a guard, a doctor and a command.
 func notes() plugin.Plugin[notesConfig] {
 	var loud bool
 	return plugin.Plugin[notesConfig]{
 		Name: "notes", Summary: "Keeps notes", FailClosed: []string{"write"}, New: notesFeatures,
+		Clashes: map[string]string{"dsh-echo": "echo"},
 		Commands: []plugin.Command[notesConfig]{{
 			Use: "prefix [WORD]", Doc: "Print the prefix",
 			Flags: func(flags *flag.FlagSet) { flags.BoolVar(&loud, "loud", false, "shout") },

@@ -27,6 +27,15 @@ import (
 // version is stamped into release builds with -ldflags -X.
 var version string
 
+// Version returns the program's version: "vX.Y.Z" for a release, a pseudo-version
+// after "go install", and "(devel)" for a build from a checkout.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}
+
 // Plugin declares a plugin whose config is the struct C. See package [config] for its tags.
 type Plugin[C any] struct {
 	Name    string // of the binary
@@ -48,8 +57,8 @@ type Plugin[C any] struct {
 	Client string
 	// OnPath puts the binary on the PATH of the model's shell.
 	OnPath bool
-	// Clashes maps a bundle that cannot be loaded beside this one to the reason,
-	// such as a tool of the same name. The install command refuses such a profile.
+	// Clashes maps a JavaScript plugin's bundle to a tool that both register, which
+	// would stop DSH from starting. The install command refuses a profile that has one.
 	Clashes map[string]string
 
 	// Commands are added to the command line.
@@ -122,7 +131,7 @@ func (p Plugin[C]) Serve(ctx context.Context, in io.Reader, out io.Writer) error
 }
 
 func (p Plugin[C]) serve(ctx context.Context, in io.Reader, out io.Writer, start *cli.Start) error {
-	s := &server{name: p.Name, configure: p.configure}
+	s := &server{name: p.identity().Binary, configure: p.configure}
 	var features Features
 	if start != nil {
 		var err error
@@ -131,7 +140,7 @@ func (p Plugin[C]) serve(ctx context.Context, in io.Reader, out io.Writer, start
 		}
 		s.dir = start.Dir
 	}
-	if err := s.open(p.identity().Version, features); err != nil {
+	if err := s.open(features); err != nil {
 		return err
 	}
 	return s.run(ctx, in, out)
@@ -153,14 +162,10 @@ func (p Plugin[C]) identity() bundle.Identity {
 	if p.Name == "" || p.New == nil {
 		panic(fmt.Sprintf("plugin %q needs both Name and New", p.Name))
 	}
-	built := version
-	if info, ok := debug.ReadBuildInfo(); ok {
-		built = cmp.Or(version, info.Main.Version)
-	}
 	name := cmp.Or(p.Bundle, "dsh-"+p.Name)
 	return bundle.Identity{
 		Binary: p.Name, Summary: p.Summary, Package: name, Row: cmp.Or(p.Row, name),
-		Version: cmp.Or(built, "(devel)"), FailClosed: p.FailClosed,
+		Version: Version(), FailClosed: p.FailClosed,
 		Client: p.Client, OnPath: p.OnPath, Clashes: p.Clashes,
 	}
 }

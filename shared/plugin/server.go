@@ -31,12 +31,12 @@ type server struct {
 }
 
 // open makes the MCP server, with the features that a plain MCP client gets.
-func (s *server) open(version string, features Features) error {
+func (s *server) open(features Features) error {
 	options := &mcp.ServerOptions{Instructions: features.Prompt, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
 	if features.SlashCommands != nil {
 		options.Capabilities.Prompts = &mcp.PromptCapabilities{}
 	}
-	s.mcp = mcp.NewServer(&mcp.Implementation{Name: s.name, Version: version}, options)
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: s.name, Version: Version()}, options)
 	s.mcp.AddReceivingMiddleware(s.survivePanics, s.commandsAsPrompts)
 	s.offer(features)
 	return errors.Join(

@@ -4,6 +4,7 @@ package bundle
 import (
 	"archive/tar"
 	"compress/gzip"
+	"debug/buildinfo"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -31,9 +33,34 @@ type Identity struct {
 	Clashes    map[string]string
 }
 
+// A Build is the plugin's binary for one platform.
+type Build struct{ Path, OS, Arch string }
+
+// Running returns the build that is running.
+func Running() (Build, error) {
+	path, err := os.Executable()
+	return Build{path, runtime.GOOS, runtime.GOARCH}, err
+}
+
+// Inspect returns the build at path, which must be of the running program.
+func Inspect(path string) (Build, error) {
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		return Build{}, err
+	}
+	if own, ok := debug.ReadBuildInfo(); ok && own.Path != info.Path {
+		return Build{}, fmt.Errorf("%s is a build of %s, not of %s", path, info.Path, own.Path)
+	}
+	settings := map[string]string{}
+	for _, setting := range info.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	return Build{path, settings["GOOS"], settings["GOARCH"]}, nil
+}
+
 // BinaryPath is where the binary lies within the bundle, with slashes.
-func (id Identity) BinaryPath() string {
-	if runtime.GOOS == "windows" {
+func (id Identity) BinaryPath(goos string) string {
+	if goos == "windows" {
 		return "bin/" + id.Binary + ".exe"
 	}
 	return "bin/" + id.Binary
@@ -51,17 +78,13 @@ func (id Identity) semver() string {
 	return "0.0.0-dev"
 }
 
-// Write packs the running binary into dir and returns the tarball's path. The
+// Write packs a build into dir and returns the tarball's path. The
 // same binary always gives the same bytes.
-func Write(id Identity, dir string) (string, error) {
-	binary, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
+func Write(id Identity, binary Build, dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, fmt.Sprintf("%s-%s-%s-%s.tgz", id.FileStem(), id.semver(), runtime.GOOS, runtime.GOARCH))
+	path := filepath.Join(dir, fmt.Sprintf("%s-%s-%s-%s.tgz", id.FileStem(), id.semver(), binary.OS, binary.Arch))
 	file, err := os.Create(path)
 	if err != nil {
 		return "", err
@@ -72,7 +95,7 @@ func Write(id Identity, dir string) (string, error) {
 	return path, nil
 }
 
-func pack(w io.Writer, id Identity, binary string) error {
+func pack(w io.Writer, id Identity, binary Build) error {
 	entries, err := contents(id, binary)
 	if err != nil {
 		return err
@@ -102,7 +125,7 @@ type entry struct {
 
 type object = map[string]any
 
-func contents(id Identity, binary string) ([]entry, error) {
+func contents(id Identity, binary Build) ([]entry, error) {
 	dsh := object{"bundle": object{"patch": "./cordis.patch.yml"}}
 	// Without the export of package.json, DSH silently skips the browser half.
 	exports := object{".": "./index.js", "./package.json": "./package.json"}
@@ -114,17 +137,17 @@ func contents(id Identity, binary string) ([]entry, error) {
 		"private": true, "type": "module", "main": "index.js",
 		"exports": exports, "dsh": dsh,
 		"dshPlugin": object{
-			"name": id.Binary, "binary": id.BinaryPath(), "row": id.Row,
+			"name": id.Binary, "binary": id.BinaryPath(binary.OS), "row": id.Row,
 			"onPath": id.OnPath, "failClosed": append([]string{}, id.FailClosed...),
 		},
 	}, "", "  ")
 	patch := fmt.Appendf(nil, "- insert:\n    - id: %q\n      name: %q\n", id.Row, id.Package)
-	program, programErr := os.ReadFile(binary)
+	program, programErr := os.ReadFile(binary.Path)
 	scripts, scriptsErr := adapter.Files()
 	if err := errors.Join(manifestErr, programErr, scriptsErr); err != nil {
 		return nil, err
 	}
-	entries := []entry{{"package.json", 0o644, manifest}, {"cordis.patch.yml", 0o644, patch}, {id.BinaryPath(), 0o755, program}}
+	entries := []entry{{"package.json", 0o644, manifest}, {"cordis.patch.yml", 0o644, patch}, {id.BinaryPath(binary.OS), 0o755, program}}
 	if id.Client != "" {
 		entries = append(entries, entry{"client.js", 0o644, []byte(id.Client)})
 	}

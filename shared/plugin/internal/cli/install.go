@@ -18,14 +18,18 @@ func (r *run) install() *cobra.Command {
 		if isTerminal(r.Err) {
 			r.Notef("Installing %s into %s ...\n", r.Package, p.Dir())
 		}
+		replaced, foreign := p.Foreign(r.Package)
 		binary, err := p.Install(ctx, r.Identity)
 		if err != nil {
 			return err
 		}
 		if r.JSON {
-			return r.PrintJSON(map[string]string{"profile": p.Name, "binary": binary})
+			return r.PrintJSON(map[string]string{"profile": p.Name, "binary": binary, "replaced": replaced})
 		}
 		r.Printf("Installed %s into DSH profile %s. Restart DSH to load it.\nIts binary is now at %s\n", r.Package, p.Name, binary)
+		if foreign {
+			r.Printf("It replaced the JavaScript plugin of that name, and uses the same config. To go back:\n  dsh plugin --profile %s add '%s'\n", p.Name, replaced)
+		}
 		return nil
 	}))
 }
@@ -55,13 +59,20 @@ func (r *run) uninstall() *cobra.Command {
 }
 
 func (r *run) bundle() *cobra.Command {
-	var dir string
+	var dir, binary string
 	command := r.command("bundle", "Write the tarball that \"dsh plugin add\" installs", func(context.Context) error {
 		absolute, err := filepath.Abs(dir)
 		if err != nil {
 			return err
 		}
-		path, err := bundle.Write(r.Identity, absolute)
+		build, err := bundle.Running()
+		if binary != "" {
+			build, err = bundle.Inspect(binary)
+		}
+		if err != nil {
+			return err
+		}
+		path, err := bundle.Write(r.Identity, build, absolute)
 		if err != nil {
 			return err
 		}
@@ -72,5 +83,6 @@ func (r *run) bundle() *cobra.Command {
 		return nil
 	})
 	command.Flags().StringVarP(&dir, "output", "o", ".", "the `folder` to write to")
+	command.Flags().StringVar(&binary, "binary", "", "pack this `file`, the same program built for another platform")
 	return command
 }

@@ -5,9 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/dshplugins/dsh-plugins/shared/argv"
@@ -17,10 +20,20 @@ import (
 // Install adds the running binary to the profile, or upgrades it there, and
 // returns the path of the installed copy.
 func (p Profile) Install(ctx context.Context, id bundle.Identity) (string, error) {
+	for _, other := range slices.Sorted(maps.Keys(id.Clashes)) {
+		if _, ok := p.Foreign(other); ok {
+			return "", fmt.Errorf("DSH profile %s has the JavaScript plugin %s, which also registers the tool %s, and DSH does not start with both. "+
+				"Nothing was changed. Replace that plugin first, or remove it: dsh plugin --profile %[1]s remove %[2]s", p.Name, other, id.Clashes[other])
+		}
+	}
 	if err := findTools(); err != nil {
 		return "", err
 	}
-	packed, err := bundle.Write(id, p.store(id))
+	build, err := bundle.Running()
+	if err != nil {
+		return "", err
+	}
+	packed, err := bundle.Write(id, build, p.store(id))
 	if err != nil {
 		return "", fmt.Errorf("write the bundle: %w", err)
 	}
@@ -58,7 +71,7 @@ func (p Profile) Uninstall(ctx context.Context, id bundle.Identity) error {
 
 // Binary is where the profile keeps the plugin's binary.
 func (p Profile) Binary(id bundle.Identity) string {
-	return filepath.Join(p.Dir(), "node_modules", id.Package, id.BinaryPath())
+	return filepath.Join(p.Dir(), "node_modules", id.Package, id.BinaryPath(runtime.GOOS))
 }
 
 // store holds the installed tarball, which pnpm reads again whenever the profile changes.

@@ -39,13 +39,32 @@ func Find(name string) (Profile, error) {
 // Dir is the profile's folder.
 func (p Profile) Dir() string { return filepath.Join(p.Home, "profiles", p.Name) }
 
+// manifest is the part of a package.json that a profile's and a bundle's are read for.
+type manifest struct {
+	Dependencies map[string]string
+	DSH          struct {
+		Profile struct{ Bundles []string }
+	}
+	DSHPlugin *struct{}
+}
+
+// readManifest gives an empty manifest for one that is missing or broken, which DSH itself reports.
+func readManifest(dir string) (m manifest) {
+	data, _ := os.ReadFile(filepath.Join(dir, "package.json"))
+	_ = json.Unmarshal(data, &m)
+	return m
+}
+
 // Has reports whether the profile loads that bundle.
 func (p Profile) Has(bundle string) bool {
-	var manifest struct {
-		DSH struct {
-			Profile struct{ Bundles []string }
-		}
+	return slices.Contains(readManifest(p.Dir()).DSH.Profile.Bundles, bundle)
+}
+
+// Foreign reports whether the profile loads a bundle of that name which was not
+// made by this module, and returns what "dsh plugin add" needs to install it again.
+func (p Profile) Foreign(bundle string) (spec string, ok bool) {
+	if !p.Has(bundle) || readManifest(filepath.Join(p.Dir(), "node_modules", bundle)).DSHPlugin != nil {
+		return "", false
 	}
-	data, err := os.ReadFile(filepath.Join(p.Dir(), "package.json"))
-	return err == nil && json.Unmarshal(data, &manifest) == nil && slices.Contains(manifest.DSH.Profile.Bundles, bundle)
+	return bundle + "@" + readManifest(p.Dir()).Dependencies[bundle], true
 }
