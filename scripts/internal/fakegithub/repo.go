@@ -16,6 +16,14 @@ type Repo struct {
 	Private     bool
 	Refs        map[string]Tree // "main" is the default branch
 	Issues      map[int]*Issue
+
+	Workflows []*Workflow
+	Runs      []*Run     // oldest first
+	Releases  []*Release // oldest first
+	Tags      []string
+	Milestones  []string            // numbered from 1
+	Ahead       map[string][]string // by branch, the messages of the commits that its base lacks
+	Merging     Merging
 }
 
 // A Tree maps paths to files.
@@ -29,6 +37,11 @@ type Issue struct {
 	Title, Body, Author, Association string
 	Head                             string
 	Comments, LineComments, Reviews  []Comment
+	Closed                           bool
+	Reason, Milestone                string
+	Labels, Assignees                []string
+	Branches                         []string // linked to an issue
+	Pull                             Pull
 }
 
 // A Comment is of any of the three kinds.
@@ -37,6 +50,14 @@ type Comment struct {
 	Path         string // of a line comment
 	Line         int
 	State        string // of a review
+	Commit       string // that a review is of; default the head
+	Association  string
+
+	// A line comment starts a thread.
+	StartLine          int
+	Side               string
+	Resolved, Outdated bool
+	Replies            []Comment
 }
 
 // Add creates a repository.

@@ -1,6 +1,6 @@
 // Package fakegithub is a GitHub on loopback that is hard to fool: each request it
 // receives and each JSON response it gives is checked against GitHub's own OpenAPI
-// description, and a breach fails the test.
+// description or GraphQL schema, and a breach fails the test.
 package fakegithub
 
 import (
@@ -27,6 +27,8 @@ type Request struct {
 	Params    map[string]string // from the path, unescaped
 	Body      []byte
 	Status    int // of the answer, once given
+
+	execute func() Response // answers a GraphQL request from the state
 }
 
 // A Response has a JSON value, or Raw bytes for a media type outside the description.
@@ -51,6 +53,9 @@ type Server struct {
 	repos       []*Repo
 	requests    []*Request
 	breaches    []string
+
+	storage       storage
+	lastReleaseID int64
 }
 
 // New starts an empty GitHub, which reports breaches when t ends.
@@ -64,6 +69,12 @@ func New(t harness.T) *Server {
 		return d
 	})}
 	s.handlers = s.reads()
+	maps.Copy(s.handlers, s.issueHandlers())
+	maps.Copy(s.handlers, s.pullHandlers())
+	maps.Copy(s.handlers, s.runHandlers())
+	maps.Copy(s.handlers, s.releaseHandlers())
+	s.handlers["git/delete-ref"] = s.deleteTags(s.handlers["git/delete-ref"])
+	s.startStorage()
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = server.URL
 	t.Cleanup(func() {
@@ -136,7 +147,10 @@ func (s *Server) serve(w http.ResponseWriter, raw *http.Request) {
 }
 
 func (s *Server) answer(r *Request) (Response, error) {
-	path := s.byName(strings.TrimPrefix(r.URL.EscapedPath(), "/api/v3"))
+	if isGraphQL(r) {
+		return s.answerGraphQL(r)
+	}
+	path := s.byName(strings.TrimPrefix(strings.TrimPrefix(r.URL.EscapedPath(), "/api/v3"), "/api/uploads"))
 	op, params, err := s.description.find(r.Method, path)
 	if err != nil {
 		return Response{}, err
