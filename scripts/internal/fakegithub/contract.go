@@ -24,7 +24,8 @@ func checkRequest(op *operation, r *Request) error {
 		}
 	}
 	for key := range r.URL.Query() {
-		if op.request.Operation.Parameters.GetByInAndName("query", key) == nil {
+		isCursor := key == "after" && op.id == "issues/list-for-repo" // in GitHub's links, though not in its description
+		if op.request.Operation.Parameters.GetByInAndName("query", key) == nil && !isCursor {
 			return fmt.Errorf("%s has no query key %q", op.id, key)
 		}
 	}

@@ -24,7 +24,7 @@ func (s *Server) reads() map[string]Handler {
 			return Response{JSON: s.pullObject(repo, number, issue)}
 		}),
 		"issues/list-comments":            s.comments("issue-comment", func(i *Issue) []Comment { return i.Comments }),
-		"pulls/list-review-comments":      s.comments("pull-request-review-comment-items", func(i *Issue) []Comment { return i.LineComments }),
+		"pulls/list-review-comments":      s.comments("pull-request-review-comment-items", func(i *Issue) []Comment { return flattened(i.LineComments) }),
 		"pulls/list-reviews":              s.comments("pull-request-review-items", func(i *Issue) []Comment { return i.Reviews }),
 		"search/repos":                    s.searchRepos,
 		"search/issues-and-pull-requests": s.searchIssues,
@@ -66,7 +66,7 @@ func (s *Server) issueObject(repo *Repo, number int, issue *Issue) Object {
 	} else {
 		object["html_url"] = fmt.Sprintf("%s%s/pull/%d", webURL, repo.Name, number)
 	}
-	return object
+	return item{issue, s, repo, number}.tracked(object)
 }
 
 func (s *Server) pullObject(repo *Repo, number int, issue *Issue) Object {
@@ -78,7 +78,7 @@ func (s *Server) pullObject(repo *Repo, number int, issue *Issue) Object {
 	for side, ref := range map[string]string{"head": issue.Head, "base": "main"} {
 		object[side] = with(object[side], Object{"ref": ref, "label": owner + ":" + ref})
 	}
-	return authored(object, issue.Author, issue.Association, issue.Body)
+	return item{issue, s, repo, number}.pulled(authored(object, issue.Author, issue.Association, issue.Body))
 }
 
 func (s *Server) comments(example string, of func(*Issue) []Comment) Handler {
@@ -86,7 +86,7 @@ func (s *Server) comments(example string, of func(*Issue) []Comment) Handler {
 		comments, header := paged(r, s.byID(r, repo), of(issue))
 		objects, template := []Object{}, s.Example(example, nil)
 		for _, c := range comments {
-			object := authored(template, c.Author, "", c.Body)
+			object := authored(template, c.Author, c.Association, c.Body)
 			if c.Path != "" {
 				object["path"], object["line"] = c.Path, c.Line
 			}
