@@ -1,0 +1,128 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+const noShell = "Do not use the shell, gh, git or another tool to do it instead."
+
+// A Plan is a write that is resolved but not yet done. The person is asked
+//
+//	Do in owner/name (private), Detail: "the gist of Text"?
+type Plan struct {
+	// Do says what happens to which target, such as `Comment on issue #4 "Crash"`.
+	// Pass other people's words through [prose.Gist] or [prose.Line].
+	Do string
+	// Repo is named with its visibility and any rename. It is nil if none is involved.
+	Repo *Repo
+	// Detail is optional, such as "by squash at 1a2b3c4, with checks passing".
+	Detail string
+	// Text is all the text that is sent. Guards judge it, and the question has the
+	// gist of each part.
+	Text []string
+	// Reads and Writes are the local paths used. [Call.Body] adds its file itself.
+	Reads, Writes []string
+	// Timeout, if set, is Act's limit when the call gives no timeoutMs.
+	Timeout time.Duration
+	// Act does the write, once, under a new deadline. It must use its own context.
+	Act func(context.Context) (plugin.Result, error)
+}
+
+// plan checks the two layers that need no person, then makes the plan that asks one.
+func (c *Call) plan(ctx context.Context, gated bool, draft func(context.Context) (Plan, error)) (plugin.Plan, error) {
+	if gated && !c.Config.AllowDestructive {
+		return plugin.Plan{}, fmt.Errorf("%s is switched off by allowDestructive: false, which only the person can change; nothing was changed. %s", c.entry.id, noShell)
+	}
+	if gated && !c.in.(GatedInput).confirmed() {
+		return plugin.Plan{}, fmt.Errorf("%s needs confirm: true; nothing was changed. Repeat the call with it if this is what the person wants", c.entry.id)
+	}
+	limit := c.limit(0)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	p, err := draft(ctx)
+	if err == nil && gated {
+		err = c.ready(ctx, p)
+	}
+	if err != nil {
+		return plugin.Plan{}, c.explain(ctx, err, limit)
+	}
+	return plugin.Plan{
+		Question: c.scrub(p.question()), Advice: c.advice(gated), Waived: !gated || c.entry.waived(),
+		Reads: slices.Concat(c.reads, p.Reads), Writes: p.Writes, Text: strings.Join(p.parts(), "\n"),
+		Act: func(ctx context.Context) (plugin.Result, error) {
+			if gated {
+				ctx = api.AllowWrites(ctx)
+			}
+			return c.perform(ctx, p.Timeout, p.Act)
+		},
+	}, nil
+}
+
+// ready refuses a write that could not or must not run.
+func (c *Call) ready(ctx context.Context, p Plan) error {
+	if text := strings.Join(p.Text, "\n"); c.scrub(text) != text {
+		return errors.New("the text holds the GitHub token, so it was not sent; take the token out")
+	}
+	if p.Repo == nil {
+		return nil
+	}
+	if err := NeedToken(p.Repo.API); err != nil {
+		return err
+	}
+	return p.Repo.Load(ctx)
+}
+
+// NeedToken fails for a client that has none. A [Plan] with a Repo is checked anyway.
+func NeedToken(client *api.Client) error {
+	if client.HasToken() {
+		return nil
+	}
+	return fmt.Errorf("this needs a token, and none was found for %s; github_auth probe says how to add one", client.Host.Name)
+}
+
+func (p Plan) parts() []string {
+	return slices.DeleteFunc(slices.Clone(p.Text), func(text string) bool { return text == "" })
+}
+
+func (p Plan) question() string {
+	const most = 8
+	question := p.Do
+	if p.Repo != nil {
+		question += " in " + p.Repo.Label()
+	}
+	if p.Detail != "" {
+		question += ", " + p.Detail
+	}
+	var gists []string
+	for _, text := range p.parts() {
+		if gist := prose.Gist(text); !strings.Contains(question, gist) {
+			gists = append(gists, gist)
+		}
+	}
+	if len(gists) > most {
+		gists = append(gists[:most], fmt.Sprintf("and %d more", len(gists)-most))
+	}
+	if len(gists) > 0 {
+		question += ": " + strings.Join(gists, ", ")
+	}
+	return question + "?"
+}
+
+func (c *Call) advice(gated bool) string {
+	switch {
+	case c.entry.kind == KindSecret:
+		return "No setting waives this approval. " + noShell
+	case !gated || c.entry.waived(): // it is a guard that asks
+		return noShell
+	}
+	return fmt.Sprintf("The person can allow it with preapproved: [%s], or all writes with approvalForDestructive: false, in the config of github-toolkit. %s", c.entry.id, noShell)
+}

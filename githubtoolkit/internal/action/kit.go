@@ -1,0 +1,120 @@
+package action
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/credential"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/locate"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/program"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/settings"
+	"github.com/dshplugins/dsh-plugins/shared/config"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+// A Kit is what all calls under one config share.
+type Kit struct {
+	Config settings.Config
+	Chain  credential.Chain
+	Run    program.Runner
+	Locate locate.Locator
+	Pool   *api.Pool
+}
+
+// NewKit checks the config's addresses. It touches neither disk nor network.
+func NewKit(c settings.Config) (*Kit, error) {
+	home, err := api.Configured(c.APIBaseURL, c.AuthBaseURL)
+	if err != nil {
+		return nil, err
+	}
+	for key, name := range map[string]string{"defaultRepo": c.DefaultRepo, "updateRepo": c.UpdateRepo} {
+		if _, err := locate.Parse(name); name != "" && err != nil {
+			return nil, fmt.Errorf("%s %s %w", key, shown(name), err)
+		}
+	}
+	chain, run := credential.Chain{Config: c, Home: home}, program.Runner{Config: c}
+	return &Kit{Config: c, Chain: chain, Run: run, Locate: locate.Locator{Chain: chain, Run: run}, Pool: api.NewPool()}, nil
+}
+
+// entry is an action in its tool, under a config.
+type entry struct {
+	kit  *Kit
+	id   string // such as "pr.comment"
+	kind Kind
+}
+
+func (t Tool) id(a Action) string { return strings.TrimPrefix(t.Name, "github_") + "." + a.name }
+
+// RawTool is the name of the tool that allowRawApi switches.
+const RawTool = "github_api"
+
+// Tools returns the table as the plugin's tools. It fails if preapproved names
+// anything but a gated action.
+func (k *Kit) Tools(table ...Tool) ([]plugin.Tool, error) {
+	if err := k.checkPreapproved(table); err != nil {
+		return nil, err
+	}
+	var tools []plugin.Tool
+	for _, tool := range table {
+		if tool.Name == RawTool && !k.Config.AllowRawAPI {
+			continue
+		}
+		var actions []plugin.Tool
+		for _, action := range tool.Actions {
+			declared := action.declare(entry{k, tool.id(action), action.kind})
+			declared.Unlisted = !k.Config.AllowDestructive && action.kind != KindRead && action.kind != KindLocal
+			actions = append(actions, declared)
+			if declared.Unlisted && action.readOnly != nil {
+				// It only lends its schema: a call reaches the first action of a name.
+				actions = append(actions, *action.readOnly)
+			}
+		}
+		tools = append(tools, plugin.NewActionTool(tool.Name, tool.Doc, actions...))
+	}
+	return tools, nil
+}
+
+func (k *Kit) checkPreapproved(table []Tool) error {
+	var waivable []string
+	kinds := map[string]Kind{}
+	for _, tool := range table {
+		for _, action := range tool.Actions {
+			kinds[strings.ToLower(tool.id(action))] = action.kind
+			if action.kind == KindWrite || action.kind == KindPerCall {
+				waivable = append(waivable, tool.id(action))
+			}
+		}
+	}
+	for _, id := range k.Config.Preapproved {
+		switch kind := kinds[strings.ToLower(strings.TrimSpace(id))]; kind {
+		case KindWrite, KindPerCall:
+		case KindSecret:
+			return fmt.Errorf("preapproved has %q, which always needs approval; remove it", id)
+		case KindRead, KindLocal:
+			return fmt.Errorf("preapproved has %q, which is a %s and needs no approval; remove it", id, kind)
+		default:
+			return fmt.Errorf("preapproved has %.80q, which is no action; did you mean %q?", id, config.Nearest(id, waivable))
+		}
+	}
+	return nil
+}
+
+func (e entry) waived() bool {
+	c := e.kit.Config
+	listed := slices.ContainsFunc(c.Preapproved, func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), e.id) })
+	return e.kind != KindSecret && (listed || !c.ApprovalForDestructive)
+}
+
+// Manual returns the table in Markdown.
+func Manual(table ...Tool) string {
+	var b strings.Builder
+	b.WriteString("| Tool | Action | Kind | Notes |\n|---|---|---|---|\n")
+	for _, tool := range table {
+		for _, action := range tool.Actions {
+			fmt.Fprintf(&b, "| `%s` | `%s` | %s | %s |\n", tool.Name, action.name, action.kind, strings.ReplaceAll(action.doc, "|", `\|`))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,138 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+)
+
+// ErrOutcomeUnknown is wrapped by the error of a write that may have happened.
+var ErrOutcomeUnknown = errors.New("outcome unknown, check before repeating")
+
+// An Error is GitHub's refusal of a request.
+type Error struct {
+	Status     int           // 200 for a GraphQL error
+	Type       string        // GraphQL's, such as NOT_FOUND
+	Message    string        // GitHub's reason, with its details
+	RetryAfter time.Duration // set for a rate limit
+	Body       []byte        // the answer itself
+
+	request string
+	advice  string
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("GitHub answered %d to %s: %s", e.Status, e.request, e.Message)
+	if e.Status == http.StatusOK {
+		text = "GitHub's GraphQL API answered: " + e.Message
+	}
+	if e.advice != "" {
+		text = strings.TrimSuffix(text, ".") + ". " + e.advice
+	}
+	return text
+}
+
+// Refusal returns the [Error] in err, or nil.
+func Refusal(err error) *Error {
+	refusal, _ := errors.AsType[*Error](err)
+	return refusal
+}
+
+// Status returns the status with which GitHub refused, or 0 for any other error.
+func Status(err error) int {
+	if refusal := Refusal(err); refusal != nil {
+		return refusal.Status
+	}
+	return 0
+}
+
+func (c *Client) refusal(req *http.Request, resp *http.Response, body []byte) *Error {
+	e := &Error{Status: resp.StatusCode, Body: body, request: describe(req)}
+	e.Message = prose.Line(c.Scrub(cmp.Or(reason(body), http.StatusText(e.Status))), 600)
+	switch e.RetryAfter = retryAfter(resp, e.Message); {
+	case e.RetryAfter > 0:
+		e.advice = c.rateAdvice(e.RetryAfter)
+	case !c.Host.owns(req.URL):
+		e.advice = "That is the server that GitHub sent the download to; ask again for a fresh link"
+	case c.token == "" && (e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden || e.Status == http.StatusNotFound):
+		e.advice = "No token was found for " + c.Host.Name + ", so only public data can be read; github_auth probe says how to add one"
+	case e.Status == http.StatusUnauthorized:
+		e.advice = "The token from " + c.source + " is wrong or has expired; the person must replace it (see github_auth probe)"
+	case e.Status == http.StatusForbidden && resp.Header.Get("X-GitHub-SSO") != "":
+		e.advice = "The person must authorize the token from " + c.source + " for this organization's single sign-on"
+	case e.Status == http.StatusForbidden:
+		e.advice = "The token from " + c.source + " lacks permission for this"
+		if needs := cmp.Or(resp.Header.Get("X-Accepted-GitHub-Permissions"), resp.Header.Get("X-Accepted-OAuth-Scopes")); needs != "" {
+			e.advice += " (it needs " + prose.Line(needs, 200) + ")"
+		}
+		e.advice += "; tell the person"
+	case e.Status == http.StatusNotFound:
+		e.advice = "Check the name or number; " + c.Host.Name + " also answers so for what the token may not see"
+	case e.Status >= 500:
+		e.advice = "The fault is GitHub's; try again later"
+	}
+	return e
+}
+
+func (c *Client) rateAdvice(wait time.Duration) string {
+	advice := fmt.Sprintf("This is rate limited, try in %.0f s", wait.Seconds())
+	if c.token == "" {
+		advice += "; a token raises the limit (see github_auth probe)"
+	}
+	return advice
+}
+
+// reason reads GitHub's error document, whose details are objects or strings.
+func reason(body []byte) string {
+	var document struct {
+		Message string
+		Errors  json.RawMessage
+	}
+	if json.Unmarshal(body, &document) != nil {
+		return ""
+	}
+	var details []json.RawMessage
+	if json.Unmarshal(document.Errors, &details) != nil {
+		details = []json.RawMessage{document.Errors}
+	}
+	parts := []string{document.Message}
+	for _, raw := range details {
+		var detail struct{ Message, Field, Code string }
+		if json.Unmarshal(raw, &detail) != nil {
+			_ = json.Unmarshal(raw, &detail.Message) // any other form has nothing to show
+		}
+		if text := cmp.Or(detail.Message, strings.TrimSpace(detail.Field+" "+detail.Code)); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// retryAfter is 0 unless the answer is a rate limit. Without a header, GitHub asks for a minute.
+func retryAfter(resp *http.Response, message string) time.Duration {
+	if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
+		return 0
+	}
+	if seconds, err := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32); err == nil {
+		return time.Duration(max(seconds, 1)) * time.Second
+	}
+	if reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && resp.Header.Get("X-RateLimit-Remaining") == "0" {
+		return max(time.Until(time.Unix(reset, 0)), time.Second)
+	}
+	if resp.StatusCode == http.StatusTooManyRequests || strings.Contains(strings.ToLower(message), "rate limit") {
+		return time.Minute
+	}
+	return 0
+}
+
+// describe leaves out the query, which in a download link is a credential.
+func describe(req *http.Request) string {
+	return fmt.Sprintf("%s %.200s", req.Method, req.URL.EscapedPath())
+}

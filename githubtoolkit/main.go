@@ -1,0 +1,36 @@
+// Githubtoolkit gives an agent typed, gated tools for GitHub.
+package main
+
+import (
+	"os"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/repos"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/settings"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+func table() []action.Tool {
+	return []action.Tool{
+		repos.Tool(),
+	}
+}
+
+func features(config settings.Config) (plugin.Features, error) {
+	kit, err := action.NewKit(config)
+	if err != nil {
+		return plugin.Features{}, err
+	}
+	tools, err := kit.Tools(table()...)
+	return plugin.Features{Tools: tools}, err
+}
+
+func main() {
+	os.Exit(plugin.Plugin[settings.Config]{
+		Name:    "githubtoolkit",
+		Summary: "Typed, gated GitHub tools: repositories, pull requests, issues, releases and Actions",
+		Bundle:  "dsh-github-toolkit",
+		Row:     "github-toolkit",
+		New:     features,
+	}.Main())
+}
