@@ -4,7 +4,10 @@ package main
 import (
 	"os"
 
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/account"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/find"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/raw"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/repos"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/settings"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
@@ -12,7 +15,10 @@ import (
 
 func table() []action.Tool {
 	return []action.Tool{
+		account.Tool(),
 		repos.Tool(),
+		find.Tool(),
+		raw.Tool(),
 	}
 }
 
@@ -22,7 +28,7 @@ func features(config settings.Config) (plugin.Features, error) {
 		return plugin.Features{}, err
 	}
 	tools, err := kit.Tools(table()...)
-	return plugin.Features{Tools: tools}, err
+	return plugin.Features{Tools: tools, Doctor: account.Doctor(kit)}, err
 }
 
 func main() {
@@ -32,5 +38,7 @@ func main() {
 		Bundle:  "dsh-github-toolkit",
 		Row:     "github-toolkit",
 		New:     features,
+
+		Commands: []plugin.Command[settings.Config]{account.LoginCommand()},
 	}.Main())
 }

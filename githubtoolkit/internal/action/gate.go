@@ -22,7 +22,8 @@ type Plan struct {
 	// Do says what happens to which target, such as `Comment on issue #4 "Crash"`.
 	// Pass other people's words through [prose.Gist] or [prose.Line].
 	Do string
-	// Repo is named with its visibility and any rename. It is nil if none is involved.
+	// Repo is named with its visibility and any rename, unless Do has its Label.
+	// It is nil if none is involved.
 	Repo *Repo
 	// Detail is optional, such as "by squash at 1a2b3c4, with checks passing".
 	Detail string
@@ -96,7 +97,7 @@ func (p Plan) parts() []string {
 func (p Plan) question() string {
 	const most = 8
 	question := p.Do
-	if p.Repo != nil {
+	if p.Repo != nil && !strings.Contains(p.Do, " "+p.Repo.Label()) {
 		question += " in " + p.Repo.Label()
 	}
 	if p.Detail != "" {
@@ -104,7 +105,7 @@ func (p Plan) question() string {
 	}
 	var gists []string
 	for _, text := range p.parts() {
-		if gist := prose.Gist(text); !strings.Contains(question, gist) {
+		if gist := prose.Gist(text); !strings.Contains(question, gist) && !strings.HasSuffix(question, ": "+prose.Line(text, 0)) {
 			gists = append(gists, gist)
 		}
 	}

@@ -151,6 +151,14 @@ func (c Chain) GhHosts() []string {
 	return hosts
 }
 
+// GhAccounts returns the accounts that gh has on a host, and the active one.
+func (c Chain) GhAccounts(host api.Host) (all []string, active string) {
+	hosts := c.ghHosts()
+	all, _ = hosts.Keys([]string{host.Name, "users"}) // an old gh has no such list
+	active, _ = hosts.Get([]string{host.Name, "user"})
+	return all, active
+}
+
 func (c Chain) fromGh(ctx context.Context, host api.Host) (string, error) {
 	if !slices.Contains(c.GhHosts(), host.Name) {
 		return "", nil

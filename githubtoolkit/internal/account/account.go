@@ -1,0 +1,114 @@
+// Package account is the tool github_auth, and the commands login and doctor.
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+// Tool returns the table of github_auth.
+func Tool() action.Tool {
+	return action.Tool{Name: "github_auth", Doc: "GitHub credentials.", Actions: []action.Action{
+		action.Read("status", "Who is logged in", status),
+		action.Read("probe", "What is broken, and the mend", probe),
+		action.Secret("token", "Prints the secret; no github tool needs it", token),
+		action.Write("login", "Device Flow, unless token is given", login),
+		action.Write("logout", "", logout),
+	}}
+}
+
+type hostInput struct {
+	Hostname string `json:"hostname,omitempty"`
+	action.Timed
+}
+
+func (in hostInput) host(kit *action.Kit) (api.Host, error) {
+	return kit.Chain.Host(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(in.Hostname), "https://"), "/"), false)
+}
+
+// An identity is whom a token stands for.
+type identity struct {
+	Host   string `json:"host"`
+	Login  string `json:"login,omitempty"` // empty for an app's token
+	Scopes string `json:"scopes,omitempty"`
+	Layer  string `json:"layer,omitempty"`
+}
+
+func (id identity) String() string {
+	who := cmp.Or(prose.Line(id.Login, 60), "an app or workflow")
+	if id.Scopes != "" {
+		who += " (scopes: " + prose.Line(id.Scopes, 300) + ")"
+	}
+	return who
+}
+
+func identify(ctx context.Context, client *api.Client) (identity, error) {
+	id := identity{Host: client.Host.Name}
+	user, resp, err := client.REST().Users.Get(ctx, "")
+	if err == nil {
+		id.Login, id.Scopes = user.GetLogin(), resp.Header.Get("X-OAuth-Scopes")
+	} else if api.Status(err) == http.StatusForbidden && strings.Contains(api.Refusal(err).Message, "by integration") {
+		err = nil // the token is good, but is no user's
+	}
+	return id, err
+}
+
+func noToken(kit *action.Kit, host api.Host) string {
+	ways := []string{fmt.Sprintf(`run "gh auth login --hostname %s"`, host.Name), "use github_auth login"}
+	if names := kit.Chain.Variables(host); names != nil {
+		ways = slices.Insert(ways, 0, "set "+names[0])
+	}
+	if host.Name == kit.Chain.Home.Name {
+		ways = slices.Insert(ways, 0, "store "+kit.Config.CredentialRef+" in DSH")
+	}
+	return fmt.Sprintf("no token was found for %s; the person can %s", host.Name, strings.Join(ways, ", or "))
+}
+
+func status(ctx context.Context, c *action.Call, in hostInput) (plugin.Result, error) {
+	host, err := in.host(c.Kit)
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	found, err := c.Credential(ctx, host)
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	if found.Token == "" {
+		return plugin.Result{Text: "Not logged in: " + noToken(c.Kit, host), Data: identity{Host: host.Name}, Failed: true}, nil
+	}
+	id, err := identify(ctx, c.Pool.Client(host, found.Token, found.Source))
+	id.Layer = found.Layer
+	return plugin.Result{Text: fmt.Sprintf("Logged in to %s as %s, with the token from %s.", host.Name, id, found.Source), Data: id}, err
+}
+
+type tokenInput struct {
+	hostInput
+	action.Gated
+}
+
+func token(ctx context.Context, c *action.Call, in tokenInput) (action.Plan, error) {
+	host, err := in.host(c.Kit)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	found, err := c.Credential(ctx, host)
+	if err == nil && found.Token == "" {
+		err = errors.New(noToken(c.Kit, host))
+	}
+	return action.Plan{
+		Do: fmt.Sprintf("Show the model your secret token for %s, from %s", host.Name, found.Source), Detail: "which puts it in the conversation and its log",
+		Act: func(context.Context) (plugin.Result, error) {
+			return plugin.Result{Text: found.Token, Data: identity{Host: host.Name, Layer: found.Layer}}, nil
+		},
+	}, err
+}

@@ -1,0 +1,165 @@
+// Package raw is the tool github_api.
+package raw
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+const graphQL = "graphql"
+
+// Tool returns the table of github_api.
+func Tool() action.Tool {
+	return action.Tool{Name: action.RawTool, Doc: "GitHub's API, for what no other github tool does.", Actions: []action.Action{
+		action.PerCall[readingInput]("request", "All but GET, HEAD and GraphQL queries are writes", "Reads only", input.writes, plan),
+	}}
+}
+
+type target struct {
+	Path     string         `json:"path" doc:"Such as repos/o/r/labels, or graphql"`
+	Query    map[string]any `json:"query,omitempty"`
+	Body     string         `json:"body,omitempty" doc:"JSON text; for graphql {query,variables}"`
+	Paginate bool           `json:"paginate,omitempty" doc:"Up to 10 pages"`
+	action.Timed
+}
+
+type readingInput struct {
+	target
+	Method string `json:"method,omitempty" enum:"GET,HEAD"`
+}
+
+type input struct {
+	target
+	Method string `json:"method,omitempty" enum:"GET,HEAD,POST,PATCH,PUT,DELETE"`
+	action.Gated
+}
+
+func (in input) isGraphQL() bool {
+	path, _, _ := strings.Cut(in.Path, "?")
+	return strings.EqualFold(strings.Trim(path, "/ "), graphQL)
+}
+
+func (in input) writes() bool {
+	if in.isGraphQL() {
+		op, err := parseOperation(in.Body)
+		return err == nil && api.Mutates(op.Query) // an error ends the plan
+	}
+	return in.Method != "" && in.Method != http.MethodGet && in.Method != http.MethodHead
+}
+
+func plan(ctx context.Context, c *action.Call, in input) (action.Plan, error) {
+	request, err := in.request()
+	if err != nil {
+		return action.Plan{}, err
+	}
+	if in.isGraphQL() {
+		return planGraphQL(ctx, c, in, request)
+	}
+	client, repo, err := aim(ctx, c, &request, in.writes())
+	if err != nil {
+		return action.Plan{}, err
+	}
+	p := action.Plan{Do: fmt.Sprintf("Send %s /%s to %s", request.Method, request.Path, client.Host.Name), Repo: repo}
+	p.Act = func(ctx context.Context) (plugin.Result, error) {
+		if in.Paginate {
+			return paginate(ctx, client, request)
+		}
+		var body []byte
+		resp, err := client.Do(ctx, request, &body)
+		if err != nil {
+			return plugin.Result{}, err
+		}
+		return answer{Status: resp.StatusCode, More: api.NextLink(resp.Header) != ""}.with(client, body, resp.Header.Get("Content-Type")), nil
+	}
+	if !in.writes() {
+		return p, nil
+	}
+	query, _ := url.QueryUnescape(request.Query.Encode()) // it was just escaped
+	p.Text = []string{query, compact(request.Body)}
+	return p, action.NeedToken(client)
+}
+
+// aim finds the client for a request. It fills in repos/{owner}/{repo}, and points
+// a write at its repository's present name.
+func aim(ctx context.Context, c *action.Call, request *api.Request, writes bool) (client *api.Client, repo *action.Repo, err error) {
+	parts := strings.Split(string(request.Path), "/")
+	under := strings.ToLower(parts[0])
+	if client, err = c.Client(ctx, c.Chain.Home); err != nil {
+		return nil, nil, err
+	}
+	switch {
+	case under == "repos" && len(parts) >= 3 && api.Path(parts[1]+"/"+parts[2]) == api.At("{owner}", "{repo}"):
+		repo, err = c.Repo(ctx)
+		parts = parts[3:]
+	case under == "repos" && len(parts) >= 3 && writes:
+		repo, err = c.Named(ctx, "the repository in path", c.Chain.Home.Name+"/"+parts[1]+"/"+parts[2])
+		parts = parts[3:]
+	case under == "repositories" && len(parts) >= 2 && writes:
+		var info github.Repository
+		if err = client.Get(ctx, api.Path("repositories/"+parts[1]), nil, &info); err == nil {
+			repo, err = c.Named(ctx, "the repository in path", info.GetFullName())
+		}
+		parts = parts[2:]
+	default:
+		return client, nil, nil
+	}
+	if err == nil && writes {
+		err = repo.Load(ctx)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Path = api.Path(strings.Join(slices.Insert(parts, 0, string(repo.Path())), "/"))
+	return repo.API, repo, nil
+}
+
+func planGraphQL(ctx context.Context, c *action.Call, in input, request api.Request) (action.Plan, error) {
+	if len(request.Query) > 0 || in.Paginate || !slices.Contains([]string{"", http.MethodGet, http.MethodPost}, in.Method) {
+		return action.Plan{}, errors.New("graphql takes only body; page with a cursor in its variables")
+	}
+	op, err := parseOperation(in.Body)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	client, err := c.Client(ctx, c.Chain.Home)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	p := action.Plan{Do: "Run a GraphQL query on " + client.Host.Name}
+	if in.writes() {
+		// A gist could hide one mutation behind another, so the document is shown whole.
+		p.Do, p.Text = "Run this GraphQL mutation on "+client.Host.Name+": "+prose.Line(op.Query, 0), []string{op.Query}
+		if len(op.Variables) > 0 {
+			p.Text = append(p.Text, compact(op.Variables))
+		}
+		if len(op.Query) > maxMutation {
+			return action.Plan{}, fmt.Errorf("the person must be able to read a mutation, so it is limited to %d bytes; move long text into variables", maxMutation)
+		}
+	}
+	p.Act = func(ctx context.Context) (plugin.Result, error) {
+		var data json.RawMessage
+		err := client.GraphQL(ctx, op.Query, op.Variables, &data)
+		if err != nil && (len(data) == 0 || string(data) == "null") {
+			return plugin.Result{}, err
+		}
+		result := answer{Status: http.StatusOK}.with(client, data, "application/json")
+		if err != nil {
+			result.Text, result.Failed = err.Error()+"\nPartial data: "+result.Text, true
+		}
+		return result, nil
+	}
+	return p, action.NeedToken(client)
+}
