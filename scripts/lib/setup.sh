@@ -7,6 +7,7 @@ export DSH_PLUGINS_ROOT=$ROOT
 export DSH_PLUGINS_CACHE=${DSH_PLUGINS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dsh-plugins}
 
 GOLANGCI_LINT_VERSION=2.12.2
+GH_VERSION=2.102.0
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
@@ -122,6 +123,18 @@ need_github() {
   need_pnpm
   pinned github "GitHub's API description (400 MB)"
   export DSH_PLUGINS_GITHUB=$PINNED
+}
+
+# Exports DSH_PLUGINS_GH. It stays off PATH, so that a test can go without it.
+need_gh() {
+  [ -z "${DSH_PLUGINS_GH:-}" ] || return 0
+  if [ -d "$DSH_PLUGINS_CACHE/gh-$GH_VERSION" ] || have micromamba; then
+    cached "gh-$GH_VERSION" "the GitHub CLI" from_conda "gh=$GH_VERSION"
+    DSH_PLUGINS_GH=$DSH_PLUGINS_CACHE/gh-$GH_VERSION/bin/gh
+  else
+    DSH_PLUGINS_GH=$(command -v gh) || die "gh is not on PATH. Install it from https://cli.github.com, or install micromamba and this script will fetch it."
+  fi
+  export DSH_PLUGINS_GH
 }
 
 build_golangci_lint() {

@@ -6,12 +6,9 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
@@ -141,11 +138,8 @@ func (w *world) asked(parts ...string) {
 
 // writes returns the writes among the requests since the fake was last asked for them.
 func (w *world) writes() (writes []*fakegithub.Request) {
-	mutation := regexp.MustCompile(`"query":\s*"(\s|\\[nt])*mutation\b`)
 	for _, r := range w.fake.Requests() {
-		reads := r.Method == http.MethodGet || r.Method == http.MethodHead || strings.HasSuffix(r.URL.Path, "/git-upload-pack") ||
-			strings.HasSuffix(r.URL.Path, "/graphql") && !mutation.Match(r.Body)
-		if !reads {
+		if r.Writes() {
 			writes = append(writes, r)
 		}
 	}

@@ -27,7 +27,7 @@ const (
 
 // Writes reports whether the request is one that may change something.
 func (r *Request) Writes() bool {
-	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Operation != Query
+	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Operation != Query && r.Operation != GitFetch
 }
 
 // GraphQLError is a failure in GraphQL's form, whose status is 200.

@@ -35,16 +35,19 @@ func (s *Server) reads() map[string]Handler {
 
 func (repo *Repo) fields() Object {
 	_, name, _ := strings.Cut(repo.Name, "/")
-	return Object{
+	return with(repo.Profile.fields(), Object{
 		"name": name, "full_name": repo.Name, "html_url": webURL + repo.Name, "url": apiURL + repo.Name,
-		"description": repo.Description, "private": repo.Private, "default_branch": "main",
-	}
+		"description": repo.Description, "private": repo.Private,
+	})
 }
 
 func (s *Server) repoObject(repo *Repo) Object {
 	object := s.Example("full-repository-default-response", repo.fields())
 	for _, key := range []string{"parent", "source", "template_repository"} {
 		delete(object, key)
+	}
+	if parent := s.named(repo.Profile.Parent); repo.Profile.Parent != "" && parent != nil {
+		object["parent"] = parent.fields()
 	}
 	return object
 }

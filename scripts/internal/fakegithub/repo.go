@@ -16,14 +16,16 @@ type Repo struct {
 	Private     bool
 	Refs        map[string]Tree // "main" is the default branch
 	Issues      map[int]*Issue
+	Profile     Profile
+	GitDir      string // a real repository, which is served at URL/owner/name.git
 
-	Workflows []*Workflow
-	Runs      []*Run     // oldest first
-	Releases  []*Release // oldest first
-	Tags      []string
-	Milestones  []string            // numbered from 1
-	Ahead       map[string][]string // by branch, the messages of the commits that its base lacks
-	Merging     Merging
+	Workflows  []*Workflow
+	Runs       []*Run     // oldest first
+	Releases   []*Release // oldest first
+	Tags       []string
+	Milestones []string            // numbered from 1
+	Ahead      map[string][]string // by branch, the messages of the commits that its base lacks
+	Merging    Merging
 }
 
 // A Tree maps paths to files.
@@ -102,6 +104,9 @@ func (s *Server) inRepo(handler func(*Request, *Repo) Response) Handler {
 				return handler(r, repo)
 			case strings.EqualFold(repo.FormerName, name):
 				moved := Error(http.StatusMovedPermanently, "Moved Permanently")
+				if r.Writes() {
+					moved.Status = http.StatusTemporaryRedirect
+				}
 				moved.Header = http.Header{"Location": {strings.TrimSuffix(s.byID(r, repo)+"?"+r.URL.RawQuery, "?")}}
 				return moved
 			}

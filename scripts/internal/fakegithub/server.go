@@ -69,6 +69,8 @@ func New(t harness.T) *Server {
 		return d
 	})}
 	s.handlers = s.reads()
+	maps.Copy(s.handlers, s.repoHandlers())
+	maps.Copy(s.handlers, s.webHandlers())
 	maps.Copy(s.handlers, s.issueHandlers())
 	maps.Copy(s.handlers, s.pullHandlers())
 	maps.Copy(s.handlers, s.runHandlers())
@@ -147,6 +149,9 @@ func (s *Server) serve(w http.ResponseWriter, raw *http.Request) {
 }
 
 func (s *Server) answer(r *Request) (Response, error) {
+	if r.Operation = webOperation(r); r.Operation != "" {
+		return s.answerWeb(r)
+	}
 	if isGraphQL(r) {
 		return s.answerGraphQL(r)
 	}

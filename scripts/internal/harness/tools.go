@@ -38,6 +38,9 @@ func Checks(t T) string { return setup(t, "need_js_checks", "DSH_PLUGINS_CHECKS"
 // GitHubPackages returns the folder whose node_modules holds GitHub's API descriptions and recordings.
 func GitHubPackages(t T) string { return setup(t, "need_github", "DSH_PLUGINS_GITHUB") }
 
+// Gh returns the path of the GitHub CLI.
+func Gh(t T) string { return setup(t, "need_gh", "DSH_PLUGINS_GH") }
+
 // toolsDir returns a folder that holds just node, pnpm and dsh, for the front of PATH.
 func toolsDir(t T) string {
 	return Once("tools", func() string {
