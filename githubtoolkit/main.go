@@ -8,8 +8,11 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/find"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/raw"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/releases"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/repos"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/runs"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/settings"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/update"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -17,8 +20,11 @@ func table() []action.Tool {
 	return []action.Tool{
 		account.Tool(),
 		repos.Tool(),
+		releases.Tool(),
+		runs.Tool(),
 		find.Tool(),
 		raw.Tool(),
+		update.Installed(plugin.Version()).Tool(),
 	}
 }
 
@@ -28,7 +34,7 @@ func features(config settings.Config) (plugin.Features, error) {
 		return plugin.Features{}, err
 	}
 	tools, err := kit.Tools(table()...)
-	return plugin.Features{Tools: tools, Doctor: account.Doctor(kit)}, err
+	return plugin.Features{Tools: tools, Doctor: account.Doctor(kit), Start: update.Installed(plugin.Version()).Notice(kit, os.Stderr)}, err
 }
 
 func main() {

@@ -192,4 +192,7 @@ func (p *picker) explain(s *step) {
 		p.take(whole/8, f.Line)
 	}
 	p.takeWhole(0, verdicts)
+	for _, f := range verdicts {
+		p.take(0, f.rest...)
+	}
 }

@@ -136,10 +136,13 @@ func passing(text string) bool {
 // filler reports whether a bare line adds nothing: a rule, a marker, a warning or a library's stack frame.
 func filler(text string) bool {
 	if strings.HasPrefix(text, "at ") {
-		return strings.Contains(text, "node_modules") || strings.Contains(text, "node:internal") ||
+		return strings.Contains(text, "node_modules") || strings.Contains(text, "node:") ||
 			hasPrefix(text[3:], "java.", "jdk.", "org.junit.", "org.gradle.", "org.apache.maven.", "app//org.junit.")
 	}
-	return strings.Trim(text, "-=_⎯─| \t") == "" || text == "[INFO]" || text == "[ERROR]" || text == "npm error" || text == "npm ERR!" ||
+	if hasPrefix(text, "testing.tRunner", "created by testing.", "panic({") || strings.Contains(text, "/src/testing/testing.go:") || strings.Contains(text, "/src/runtime/panic.go:") {
+		return true
+	}
+	return strings.Trim(text, "-=_⎯─|^~ \t") == "" || text == "[INFO]" || text == "[ERROR]" || text == "npm error" || text == "npm ERR!" ||
 		hasPrefix(text, "##[endgroup]", "##[debug]", "##[warning]", "npm warn", "npm WARN", "[INFO] ---", "note: run with `RUST_BACKTRACE")
 }
 

@@ -9,6 +9,7 @@ import (
 const (
 	lineWidth = 320 // bytes of a line in an excerpt
 	tailLines = 30
+	restLines = 30
 	keptFirst = 24 // findings of one weight that are kept from a step's start
 	keptLast  = 8  // and from its end
 	goTests   = 512
@@ -19,7 +20,27 @@ const (
 type finding struct {
 	Line
 	context []Line
-	wants   int // more lines that may follow
+	wants   int    // more lines that may follow
+	rest    []Line // of a long report, such as a diff or a traceback
+	long    bool   // it may go on past its context, while its lines are indented
+}
+
+// follow takes the next line, and reports whether the finding is complete.
+func (f *finding) follow(line Line, w weight, indented bool) (complete bool) {
+	switch {
+	case f.wants > 0:
+		f.context, f.wants = append(f.context, line), f.wants-1
+	case f.long && indented:
+		if len(f.rest) < restLines {
+			f.rest = append(f.rest, line)
+		}
+	default:
+		if f.long && w == complaint { // Python names the exception after its traceback
+			f.context = slices.Insert(f.context, 0, line)
+		}
+		return true
+	}
+	return false
 }
 
 // A step gathers what might explain a failure from one step's output, within fixed bounds.
@@ -91,10 +112,8 @@ func (s *step) extend(line Line, text string, found sign) {
 	if found.weight >= tally && !continues {
 		s.open = s.open[:0]
 	}
-	s.open = slices.DeleteFunc(s.open, func(f *finding) bool { return f.wants == 0 })
-	for _, f := range s.open {
-		f.context, f.wants = append(f.context, line), f.wants-1
-	}
+	indented := hasPrefix(line.Text, " ", "\t")
+	s.open = slices.DeleteFunc(s.open, func(f *finding) bool { return f.follow(line, found.weight, indented) })
 	if found.weight == plain || continues {
 		return
 	}
@@ -103,7 +122,7 @@ func (s *step) extend(line Line, text string, found sign) {
 	if found.weight == verdict && !strings.HasPrefix(text, "E  ") && found.after > 0 && slices.ContainsFunc(kept, func(f *finding) bool { return f.Text == line.Text }) {
 		return
 	}
-	f := &finding{Line: line, wants: found.after}
+	f := &finding{Line: line, wants: found.after, long: found.weight == verdict && found.after > 0}
 	for _, earlier := range slices.Backward(s.recent[max(0, len(s.recent)-found.before):]) {
 		f.context = append(f.context, earlier)
 	}
@@ -115,7 +134,7 @@ func (s *step) extend(line Line, text string, found sign) {
 	if found.weight == verdict {
 		s.verdicts++
 		if s.file != nil && text != "" && text[0] >= '0' && text[0] <= '9' && strings.Contains(text, " error ") {
-			f.context, f.wants = []Line{*s.file}, 0
+			f.context, f.wants, f.long = []Line{*s.file}, 0, false
 		}
 	}
 	if len(kept) == keptFirst+keptLast {

@@ -101,19 +101,24 @@ func (s *Server) releaseHandlers() map[string]Handler {
 	}
 }
 
-// deleteTags answers the deletion of a tag, and leaves other refs to the handler before.
-func (s *Server) deleteTags(others Handler) Handler {
+// tagRefs answers the reading or deletion of a tag, and leaves other refs to the handler before.
+func (s *Server) tagRefs(others Handler) Handler {
 	return s.inRepo(func(r *Request, repo *Repo) Response {
 		tag, isTag := strings.CutPrefix(r.Params["ref"], "tags/")
 		if !isTag && others != nil {
 			return others(r)
 		}
-		i := slices.Index(repo.Tags, tag)
-		if i < 0 {
+		switch i := slices.Index(repo.Tags, tag); {
+		case r.Method == http.MethodGet && i < 0:
+			return notFound()
+		case r.Method == http.MethodGet:
+			return Response{JSON: s.Example("git-ref", Object{"ref": "refs/tags/" + tag})}
+		case i < 0:
 			return Error(http.StatusUnprocessableEntity, "Reference does not exist")
+		default:
+			repo.Tags = slices.Delete(repo.Tags, i, i+1)
+			return Response{Status: http.StatusNoContent}
 		}
-		repo.Tags = slices.Delete(repo.Tags, i, i+1)
-		return Response{Status: http.StatusNoContent}
 	})
 }
 

@@ -75,7 +75,9 @@ func New(t harness.T) *Server {
 	maps.Copy(s.handlers, s.pullHandlers())
 	maps.Copy(s.handlers, s.runHandlers())
 	maps.Copy(s.handlers, s.releaseHandlers())
-	s.handlers["git/delete-ref"] = s.deleteTags(s.handlers["git/delete-ref"])
+	for _, operation := range []string{"git/get-ref", "git/delete-ref"} {
+		s.handlers[operation] = s.tagRefs(s.handlers[operation])
+	}
 	s.startStorage()
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = server.URL

@@ -1,0 +1,185 @@
+package releases
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/transfer"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+type downloadInput struct {
+	action.InRepo
+	Tag     string `json:"tag,omitempty"`
+	Pattern string `json:"pattern,omitempty" doc:"Glob of asset names"`
+	Dir     string `json:"dir,omitempty" doc:"Folder in the project"`
+	action.Long
+}
+
+// A saved is an asset and its place on disk.
+type saved struct {
+	Asset
+	Path     string `json:"path"`
+	Verified bool   `json:"verified"`
+	Existed  bool   `json:"existed"` // with the same content, so it was not fetched
+}
+
+func download(ctx context.Context, c *action.Call, in downloadInput) (action.Plan, error) {
+	given := cmp.Or(in.Dir, ".")
+	to, err := folderOf(c.Caller, given)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	release, err := find(ctx, repo, in.Tag)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	assets, err := matching(release, cmp.Or(in.Pattern, "*"))
+	if err != nil {
+		return action.Plan{}, err
+	}
+	plan := action.Plan{Do: fmt.Sprintf("Download %s of %s", prose.Count(len(assets), "asset"), release.label()), Repo: repo, Detail: "into " + to.path()}
+	var files []saved
+	for _, asset := range assets {
+		file := saved{Asset: asset, Path: filepath.Join(to.path(), asset.Name), Verified: asset.Content().Verifiable()}
+		if file.Existed, err = file.present(ctx); err != nil {
+			return action.Plan{}, err
+		}
+		files, plan.Writes = append(files, file), append(plan.Writes, strings.TrimSuffix(given, "/")+"/"+asset.Name)
+	}
+	plan.Act = func(ctx context.Context) (plugin.Result, error) {
+		// Guards judged the folder as it was, and a link may have taken its place since.
+		if now, err := folderOf(c.Caller, to.path()); err != nil || now != to {
+			return plugin.Result{}, fmt.Errorf("%s now leads elsewhere, so nothing was saved", to.path())
+		}
+		lines, err := to.save(ctx, repo, files)
+		return plugin.Result{Text: fmt.Sprintf("Assets of %s %s are in %s\n%s", repo, release.label(), to.path(), strings.Join(lines, "\n")), Data: struct {
+			Tag   string  `json:"tag"`
+			Files []saved `json:"files"`
+		}{release.GetTagName(), files}}, err
+	}
+	return plan, nil
+}
+
+// matching returns the whole assets that a glob or an exact name picks.
+func matching(release Release, pattern string) (assets []Asset, err error) {
+	var names []string
+	seen := map[string]bool{}
+	for _, asset := range release.Assets {
+		if asset.State != uploaded {
+			continue
+		}
+		names = append(names, asset.Name)
+		if ok, _ := path.Match(pattern, asset.Name); !ok && pattern != "*" && pattern != asset.Name {
+			continue
+		}
+		if !plainName(asset.Name) || seen[strings.ToLower(asset.Name)] {
+			return nil, fmt.Errorf("the asset %.150q has a name that is unsafe as a file's, or is another's but for case; nothing was saved. Pick others with pattern", asset.Name)
+		}
+		assets, seen[strings.ToLower(asset.Name)] = append(assets, asset), true
+	}
+	if names == nil {
+		return nil, fmt.Errorf("%s has no assets; for its source, clone the repository", release.label())
+	}
+	if assets == nil {
+		return nil, fmt.Errorf("pattern %.100q matches none of the assets: %s", pattern, prose.Line(strings.Join(names, ", "), 2000))
+	}
+	return assets, nil
+}
+
+// plainName accepts the name of one visible file, on any system. GitHub renames
+// uploads to such names, so another comes from a server that is not to be trusted.
+func plainName(name string) bool {
+	return filepath.IsLocal(name) && name == prose.Line(name, 255) && !strings.ContainsAny(name, `/\:`) && strings.Trim(name, ".") == name
+}
+
+// present reports whether the file is there with the asset's digest. Anything else in its place is an error.
+func (s saved) present(ctx context.Context) (bool, error) {
+	info, err := os.Lstat(s.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if s.Verified && info.Mode().IsRegular() && info.Size() == s.Size {
+		if found, err := transfer.Inspect(ctx, s.Path); err == nil && s.Content().Check(found.Content) == nil {
+			return true, nil
+		}
+	}
+	return false, fmt.Errorf("%s exists and is never overwritten; nothing was saved. Give another dir, or a pattern that leaves it out", s.Path)
+}
+
+// A folder lies under a project's root, with no link on the way. It may not exist yet.
+type folder struct{ root, under string }
+
+func (f folder) path() string { return filepath.Join(f.root, f.under) }
+
+func folderOf(caller plugin.Caller, dir string) (f folder, err error) {
+	real, err := caller.Resolve(dir)
+	if err != nil {
+		return f, fmt.Errorf("dir: %w", err)
+	}
+	if f.root, err = filepath.EvalSymlinks(toolcall.Root(caller.Dir)); err != nil {
+		return f, err
+	}
+	if f.under, err = filepath.Rel(f.root, real); err != nil {
+		return f, err
+	}
+	if slices.Contains(strings.Split(strings.ToLower(f.under), string(filepath.Separator)), ".git") {
+		return f, fmt.Errorf("dir %.200q is inside .git, where a file can make git run code; give another", dir)
+	}
+	return f, nil
+}
+
+func (f folder) open() (*os.Root, error) {
+	root, err := os.OpenRoot(f.root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(f.under, 0o777); err != nil {
+		return nil, err
+	}
+	return root.OpenRoot(f.under)
+}
+
+// save fetches the files in turn, and returns a line for each. It stops at the first failure.
+func (f folder) save(ctx context.Context, repo *action.Repo, files []saved) (lines []string, err error) {
+	dir, err := f.open()
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	var total int64
+	for _, file := range files {
+		if !file.Existed {
+			total += file.Size
+		}
+	}
+	meter := transfer.NewMeter(ctx, total)
+	for i, file := range files {
+		line := file.String() + ": " + verdict(file.Asset)
+		if file.Existed {
+			line += ", was already there"
+		} else if err := file.Save(ctx, repo, dir, meter); err != nil {
+			return nil, fmt.Errorf("%s was not saved (%d of %d before it were): %w", file.Name, i, len(files), err)
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
