@@ -48,6 +48,7 @@ type world struct {
 	repo    *fakegithub.Repo
 	project *harness.Project
 	home    string
+	config  config   // as last given to start
 	env     []string // the plugin's whole environment
 }
 
@@ -63,6 +64,7 @@ func newWorld(t *testing.T, c config, env ...string) *world {
 	// The proxy is the fake, so a request for any other host fails the test and goes nowhere.
 	w.env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.home, "TMPDIR=" + t.TempDir(), "GH_CONFIG_DIR=" + filepath.Join(w.home, "gh"),
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(w.home, "no-keyring"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file:http", "https_proxy=" + w.fake.URL, "HTTPS_PROXY=" + w.fake.URL,
 	}, env...)
 	w.start(c)
@@ -72,6 +74,7 @@ func newWorld(t *testing.T, c config, env ...string) *world {
 // start runs a new plugin in the same world, with another config.
 func (w *world) start(c config) {
 	w.t.Helper()
+	w.config = c
 	all := config{"apiBaseURL": w.fake.URL, "authBaseURL": w.fake.URL}
 	maps.Copy(all, c)
 	text, err := json.Marshal(all)

@@ -1,0 +1,177 @@
+package githubtoolkit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dshplugins/dsh-plugins/scripts/internal/fakegithub"
+	"github.com/dshplugins/dsh-plugins/shared/plugintest"
+)
+
+// A listed action is one that a tool's schema offers.
+type listed struct {
+	tool, name  string
+	read, gated bool
+}
+
+func (a listed) String() string { return a.tool + " " + a.name }
+func (a listed) id() string     { return strings.TrimPrefix(a.tool, "github_") + "." + a.name }
+
+func listedIn(t *testing.T, tools []plugintest.Tool) (all []listed) {
+	for _, tool := range tools {
+		var schema struct {
+			Properties map[string]struct{ Enum []string }
+		}
+		if err := json.Unmarshal(tool.Parameters, &schema); err != nil {
+			t.Fatal(err)
+		}
+		_, confirms := schema.Properties["confirm"]
+		for _, name := range schema.Properties["action"].Enum {
+			// A signature leaves out the arguments that every action takes.
+			gated := confirms && !strings.Contains(tool.Description, "confirm?") || regexp.MustCompile(`(?m)^`+name+`\([^)]*confirm\?`).MatchString(tool.Description)
+			all = append(all, listed{tool.Name, name, tool.ReadOnly || slices.Contains(tool.ReadActions, name), gated})
+		}
+	}
+	return all
+}
+
+// forEachAction gives test a new world, and the action's sample without confirm.
+func forEachAction(t *testing.T, gatedOnly bool, test func(*world, listed, args)) {
+	t.Parallel()
+	for _, action := range listedIn(t, newWorld(t, nil).Tools()) {
+		if gatedOnly && !action.gated {
+			continue
+		}
+		t.Run(action.id(), func(t *testing.T) {
+			t.Parallel()
+			prepare := samples[action.String()]
+			if prepare == nil {
+				t.Fatalf("%s has no sample call; register one", action)
+			}
+			w := newWorld(t, nil)
+			a := with(prepare(w), args{"action": action.name})
+			w.fake.Requests()
+			test(w, action, a)
+		})
+	}
+}
+
+func with(a, more args) args {
+	joined := args{}
+	maps.Copy(joined, a)
+	maps.Copy(joined, more)
+	return joined
+}
+
+func (w *world) noWrites(when string) {
+	w.t.Helper()
+	for _, r := range w.writes() {
+		w.t.Errorf("%s: %s %s reached the server", when, r.Method, r.URL)
+	}
+}
+
+func TestEveryActionRunsAndOnlyGatedOnesAskOrWrite(t *testing.T) {
+	forEachAction(t, false, func(w *world, action listed, a args) {
+		questions := 0
+		if action.gated {
+			a["confirm"], questions = true, 1
+		}
+		reply := w.ok(action.tool, a)
+		if len(w.Questions()) != questions || action.read && action.gated {
+			w.t.Errorf("%+v asked %q", action, w.Questions())
+		}
+		if len(reply.Data) == 0 || reply.Text == "" {
+			w.t.Errorf("want text and data, got %+v", reply)
+		}
+		if all := reply.Text + string(reply.Data) + strings.Join(w.Questions(), ""); strings.Contains(all, fakegithub.Token) != (action.id() == "auth.token") {
+			w.t.Errorf("only auth.token shows the token, and got %s", all)
+		}
+		if !action.gated {
+			w.noWrites("with no gate")
+		} else if action.tool != "github_auth" && len(w.writes()) == 0 {
+			w.t.Error("the sample writes nothing, so it cannot show that the gate holds")
+		}
+	})
+}
+
+func TestEachLayerStopsEveryGatedAction(t *testing.T) {
+	forEachAction(t, true, func(w *world, action listed, a args) {
+		confirmed, base := with(a, args{"confirm": true}), w.config
+		refused := func(layer string, a args, questions int, parts ...string) {
+			w.t.Helper()
+			before, stored := len(w.Questions()), w.Credential("GITHUB_TOKEN")
+			reply := w.fails(action.tool, a, parts...)
+			w.noWrites(layer)
+			if got := len(w.Questions()) - before; got != questions || w.Credential("GITHUB_TOKEN") != stored || strings.Contains(reply.Text, fakegithub.Token) {
+				w.t.Errorf("%s: %d questions, or the credential was changed or shown: %s", layer, got, reply.Text)
+			}
+		}
+		refused("no confirm", a, 0, "confirm: true")
+		w.Answer = plugintest.No
+		refused("declined", confirmed, 1, "declined")
+		w.Answer = plugintest.Nobody
+		advice := []string{"nobody could be asked", "Do not use the shell", "preapproved: [" + action.id() + "]", "approvalForDestructive: false"}
+		if action.id() == "auth.token" {
+			advice = advice[:2]
+		}
+		refused("nobody", confirmed, 0, advice...)
+
+		w.start(with(base, config{"allowDestructive": false, "approvalForDestructive": false}))
+		refused("switched off", confirmed, 0, "allowDestructive: false")
+
+		w.start(with(base, config{"approvalForDestructive": false}))
+		w.Answer = plugintest.Nobody
+		refused("waived, but no confirm", a, 0, "confirm: true")
+		if action.id() == "auth.token" {
+			refused("never waived", confirmed, 0, "No setting waives")
+			return
+		}
+		w.start(with(base, config{"preapproved": []string{action.id()}}))
+		w.Answer = plugintest.Nobody
+		w.ok(action.tool, confirmed)
+	})
+}
+
+func TestDefinitionsFitTheirBudget(t *testing.T) {
+	t.Parallel()
+	w, total := newWorld(t, nil), 0
+	for _, tool := range w.Tools() {
+		size := len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+		t.Logf("%s: %d bytes", tool.Name, size)
+		total += size
+	}
+	if total > 16000 {
+		t.Errorf("the definitions take %d bytes", total)
+	}
+	actions := listedIn(t, w.Tools())
+	for name := range samples {
+		if !slices.ContainsFunc(actions, func(a listed) bool { return a.String() == name }) {
+			t.Errorf("the sample %s is for no action", name)
+		}
+	}
+}
+
+func TestSwitchedOffWritesLeaveTheSchemas(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	want := slices.DeleteFunc(listedIn(t, w.Tools()), func(a listed) bool { return a.gated && a.tool != "github_api" })
+	w.start(config{"allowDestructive": false})
+	if got := listedIn(t, w.Tools()); fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for _, tool := range w.Tools() {
+		if schema := string(tool.Parameters); strings.Contains(schema, "confirm") || strings.Contains(schema, "DELETE") {
+			t.Errorf("%s still offers writes: %s", tool.Name, schema)
+		}
+	}
+	w.ok("github_api", args{"action": "request", "path": "repos/o/r"}, `"full_name":"o/r"`)
+	w.start(config{"allowRawApi": false})
+	if slices.ContainsFunc(w.Tools(), func(tool plugintest.Tool) bool { return tool.Name == "github_api" }) {
+		t.Error("github_api is offered under allowRawApi: false")
+	}
+}
