@@ -7,6 +7,8 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/account"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/find"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/issues"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/pulls"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/raw"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/releases"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/repos"
@@ -20,6 +22,8 @@ func table() []action.Tool {
 	return []action.Tool{
 		account.Tool(),
 		repos.Tool(),
+		pulls.Tool(),
+		issues.Tool(),
 		releases.Tool(),
 		runs.Tool(),
 		find.Tool(),

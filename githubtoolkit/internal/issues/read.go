@@ -1,0 +1,164 @@
+package issues
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+type listInput struct {
+	action.InRepo
+	State     string `json:"state,omitempty" enum:"open,closed,all" doc:"Default open"`
+	Limit     int    `json:"limit" default:"30" min:"1" max:"1000"`
+	Label     string `json:"label,omitempty"`
+	Assignee  string `json:"assignee,omitempty" doc:"Login or @me"`
+	Author    string `json:"author,omitempty"`
+	Milestone string `json:"milestone,omitempty" doc:"Title or number"`
+	Search    string `json:"search,omitempty" doc:"GitHub search syntax"`
+}
+
+// A restIssue may also be a pull request.
+type restIssue struct {
+	Number, Comments  int
+	Title, State      string
+	User, Milestone   topic.Name
+	Labels, Assignees []topic.Name
+	URL               string    `json:"html_url"`
+	UpdatedAt         string    `json:"updated_at"`
+	PullRequest       *struct{} `json:"pull_request"`
+}
+
+type row struct {
+	Number    int          `json:"number"`
+	Title     string       `json:"title"`
+	State     string       `json:"state"`
+	Author    topic.Name   `json:"author"`
+	Labels    []topic.Name `json:"labels"`
+	Assignees []topic.Name `json:"assignees"`
+	Comments  int          `json:"comments"`
+	UpdatedAt string       `json:"updatedAt"`
+	URL       string       `json:"url"`
+}
+
+func (r row) String() string {
+	facts := []string{r.State, "by " + r.Author.String(), fmt.Sprintf("updated %.10s", r.UpdatedAt)}
+	if r.Comments > 0 {
+		facts = append(facts, prose.Count(r.Comments, "comment"))
+	}
+	if len(r.Assignees) > 0 {
+		facts = append(facts, "assigned to "+topic.Join(r.Assignees))
+	}
+	if len(r.Labels) > 0 {
+		facts = append(facts, "labels "+topic.Join(r.Labels))
+	}
+	return fmt.Sprintf("#%d %s [%s]", r.Number, prose.Line(r.Title, 200), strings.Join(facts, "; "))
+}
+
+func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, error) {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	listing, err := in.listing(ctx, repo)
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	listing.Limit, listing.Keep = in.Limit, func(i restIssue) bool { return i.PullRequest == nil }
+	found, more, err := api.List(ctx, repo.API, listing)
+	rows := topic.Map(found, func(i restIssue) row {
+		return row{i.Number, i.Title, i.State, i.User, i.Labels, i.Assignees, i.Comments, i.UpdatedAt, i.URL}
+	})
+	return plugin.Result{
+		Text: topic.Listing(prose.Count(len(rows), "issue")+" in "+repo.String(), topic.Map(rows, row.String), more),
+		Data: struct {
+			Issues []row `json:"issues"`
+			More   bool  `json:"more"`
+		}{rows, more},
+	}, err
+}
+
+// listing searches only when it must, since the search index lags and has a low rate limit.
+func (in listInput) listing(ctx context.Context, repo *action.Repo) (api.Listing[restIssue], error) {
+	author, errAuthor := topic.Login(ctx, repo, in.Author)
+	assignee, errAssignee := topic.Login(ctx, repo, in.Assignee)
+	err := cmp.Or(errAuthor, errAssignee)
+	var stone milestone
+	if err == nil && in.Milestone != "" {
+		stone, err = findMilestone(ctx, repo, in.Milestone)
+	}
+	if err != nil {
+		return api.Listing[restIssue]{}, err
+	}
+	if in.Search != "" {
+		q, err := topic.Search(ctx, repo, in.Search, "is", "issue", "is", topic.SearchState(in.State, in.Search),
+			"label", in.Label, "assignee", assignee, "author", author, "milestone", stone.Title)
+		return api.Listing[restIssue]{Path: api.At("search", "issues"), Query: url.Values{"q": {q}}, Key: "items"}, err
+	}
+	query := url.Values{"state": {in.State}, "labels": {in.Label}, "assignee": {assignee}, "creator": {author}}
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	if stone.Number > 0 {
+		query.Set("milestone", strconv.Itoa(stone.Number))
+	}
+	return api.Listing[restIssue]{Path: repo.Path("issues"), Query: query}, nil
+}
+
+type viewInput struct {
+	which
+	Full bool `json:"full,omitempty" doc:"Shorten nothing"`
+}
+
+type viewData struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+	State  string `json:"state"`
+	Reason string `json:"reason,omitempty"`
+	URL    string `json:"url"`
+	topic.Post
+	Labels    []topic.Name `json:"labels"`
+	Assignees []topic.Name `json:"assignees"`
+	Milestone topic.Name   `json:"milestone,omitempty"`
+	Branches  []topic.Name `json:"branches"`
+	Pulls     []linkedPull `json:"pullRequests"`
+	Comments  []topic.Post `json:"comments"`
+}
+
+func view(ctx context.Context, c *action.Call, in viewInput) (plugin.Result, error) {
+	i, err := in.find(ctx, c, topic.PostFields+" stateReason milestone{title} assignees(first:20){nodes{login}} "+labelFields+branchFields+
+		"pulls:closedByPullRequestsReferences(first:20,includeClosedPrs:true){nodes{url state}} "+topic.Comments().First())
+	if err == nil {
+		err = i.Comments.Complete(ctx, i.repo, "issue", i.Number, topic.Comments())
+	}
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	data := viewData{
+		i.Number, i.Title, topic.Words(i.State), strings.ToLower(i.StateReason), i.URL, i.Post, i.Labels.Nodes, i.Assignees.Nodes, i.Milestone, i.branches(),
+		topic.Map(i.Pulls.Nodes, func(p linkedPull) linkedPull { return linkedPull{p.URL, topic.Words(p.State)} }), i.Comments.Nodes,
+	}
+	state := data.State
+	if i.State == "CLOSED" && i.StateReason != "" {
+		state += " as " + topic.Words(i.StateReason)
+	}
+	return topic.Fit(c, in.Full, data, func(v *topic.View) {
+		v.Linef("Issue %s#%d, %s, opened %.10s by %s\n%s", i.repo, i.Number, state, i.CreatedAt, i.By(), i.URL)
+		v.Fact("Title (third-party text)", prose.Line(i.Title, 0))
+		v.Fact("Labels", topic.Join(data.Labels))
+		v.Fact("Assignees", topic.Join(data.Assignees))
+		v.Fact("Milestone", i.Milestone.String())
+		v.Fact("Linked branches", topic.Join(data.Branches))
+		v.Fact("Linked pull requests", topic.Join(topic.Map(data.Pulls, func(p linkedPull) string { return p.URL + " (" + p.State + ")" })))
+		v.Quote("", i.Post, v.Description)
+		v.Linef("\nComments: %d", i.Comments.TotalCount)
+		v.Posts(data.Comments, i.Comments.TotalCount, v.Items)
+	}), nil
+}

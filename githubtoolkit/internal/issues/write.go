@@ -1,0 +1,184 @@
+package issues
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+type triage struct {
+	Assignee  string `json:"assignee,omitempty"`
+	Milestone string `json:"milestone,omitempty"`
+}
+
+func (t triage) resolve(ctx context.Context, repo *action.Repo) (assignee string, stone milestone, err error) {
+	if assignee, err = topic.Login(ctx, repo, t.Assignee); err == nil && t.Milestone != "" {
+		stone, err = findMilestone(ctx, repo, t.Milestone)
+	}
+	return assignee, stone, err
+}
+
+// dropped names what GitHub left out in silence, as it does for someone without access.
+func (i restIssue) dropped(labels []string, assignee, stone string) (names []string) {
+	check := func(kind, want string, has ...topic.Name) {
+		if want != "" && !slices.ContainsFunc(has, func(name topic.Name) bool { return strings.EqualFold(string(name), want) }) {
+			names = append(names, kind+" "+prose.Gist(want))
+		}
+	}
+	for _, label := range labels {
+		check("label", label, i.Labels...)
+	}
+	check("assignee", assignee, i.Assignees...)
+	check("milestone", stone, i.Milestone)
+	return names
+}
+
+func ignored(names []string) error {
+	if names == nil {
+		return nil
+	}
+	return fmt.Errorf("GitHub ignored the %s; that takes access to the repository, for the token and any assignee", strings.Join(names, ", "))
+}
+
+type createInput struct {
+	action.InRepo
+	Title string `json:"title"`
+	topic.Text
+	Labels []string `json:"labels,omitempty"`
+	triage
+	action.Gated
+}
+
+func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, error) {
+	body, err := in.OrEmpty(c)
+	if err = cmp.Or(err, topic.CheckTitle(in.Title)); err != nil {
+		return action.Plan{}, err
+	}
+	repo, err := c.LoadedRepo(ctx)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	if repo.Info.HasIssues != nil && !repo.Info.GetHasIssues() {
+		return action.Plan{}, fmt.Errorf("%s has issues switched off, as forks do by default; pass repo to name another", repo)
+	}
+	assignee, stone, err := in.resolve(ctx, repo)
+	request := &github.IssueRequest{Title: &in.Title, Body: &body}
+	var details []string
+	if len(in.Labels) > 0 {
+		request.Labels, details = &in.Labels, append(details, "labelled "+topic.Quoted(in.Labels))
+	}
+	if assignee != "" {
+		request.Assignees, details = &[]string{assignee}, append(details, "assigned to "+prose.Gist(assignee))
+	}
+	if stone.Number > 0 {
+		request.Milestone, details = &stone.Number, append(details, "for the milestone "+prose.Gist(stone.Title))
+	}
+	return action.Plan{
+		Do: "Create the issue " + prose.Gist(in.Title), Repo: repo, Detail: strings.Join(details, ", "), Text: append([]string{in.Title, body, assignee}, in.Labels...),
+		Act: func(ctx context.Context) (plugin.Result, error) {
+			var made restIssue
+			if err := repo.API.Send(ctx, http.MethodPost, repo.Path("issues"), request, &made); err != nil {
+				return plugin.Result{}, err
+			}
+			text, dropped := fmt.Sprintf("Created issue %s#%d.\n%s", repo, made.Number, made.URL), made.dropped(in.Labels, assignee, stone.Title)
+			if err := ignored(dropped); err != nil {
+				text += "\n" + err.Error() + "."
+			}
+			return plugin.Result{Text: text, Data: struct {
+				Number  int      `json:"number"`
+				URL     string   `json:"url"`
+				Ignored []string `json:"ignored,omitempty"`
+			}{made.Number, made.URL, dropped}}, nil
+		},
+	}, err
+}
+
+type textInput struct {
+	which
+	topic.Text
+	action.Gated
+}
+
+func comment(ctx context.Context, c *action.Call, in textInput) (action.Plan, error) {
+	i, err := in.find(ctx, c, "")
+	if err != nil {
+		return action.Plan{}, err
+	}
+	return i.target().Comment(c, in.Text)
+}
+
+type closeInput struct {
+	textInput
+	Reason string `json:"reason,omitempty" doc:"completed (default), not planned or duplicate"`
+}
+
+func closeIssue(ctx context.Context, c *action.Call, in closeInput) (action.Plan, error) {
+	reason := strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(cmp.Or(in.Reason, "completed")))
+	if !slices.Contains([]string{"completed", "not_planned", "duplicate"}, reason) {
+		return action.Plan{}, fmt.Errorf("reason is %.40q, but must be completed, not planned or duplicate; an explanation goes in body", in.Reason)
+	}
+	return in.setState(ctx, c, "Close", "closed", reason)
+}
+
+func reopen(ctx context.Context, c *action.Call, in textInput) (action.Plan, error) {
+	return in.setState(ctx, c, "Reopen", "open", "reopened")
+}
+
+func (in textInput) setState(ctx context.Context, c *action.Call, verb, state, reason string) (action.Plan, error) {
+	i, err := in.find(ctx, c, "")
+	if err != nil {
+		return action.Plan{}, err
+	}
+	if topic.Words(i.State) == state {
+		return action.Plan{}, fmt.Errorf("%s is already %s; nothing was changed", i.target().Short(), state)
+	}
+	return i.target().SetState(c, verb, map[string]string{"state": state, "state_reason": reason}, in.Text)
+}
+
+type editInput struct {
+	which
+	topic.Changes
+	triage
+	action.Gated
+}
+
+func edit(ctx context.Context, c *action.Call, in editInput) (action.Plan, error) {
+	i, err := in.find(ctx, c, labelFields)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	e, err := i.target().Edit(c, in.Changes, i.Labels.Nodes)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	assignee, stone, err := in.resolve(ctx, i.repo)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	checked := func(what, method string, path api.Path, body map[string]any, assignee, stone string) topic.Step {
+		return topic.Step{What: what, Run: func(ctx context.Context) error {
+			var now restIssue
+			err := i.repo.API.Send(ctx, method, path, body, &now)
+			return cmp.Or(err, ignored(now.dropped(nil, assignee, stone)))
+		}}
+	}
+	path := i.repo.Path("issues", i.Number)
+	if stone.Number > 0 {
+		e.Add(checked("set the milestone to "+prose.Gist(stone.Title), http.MethodPatch, path, map[string]any{"milestone": stone.Number}, "", stone.Title))
+	}
+	if assignee != "" {
+		e.Add(checked("assign "+prose.Gist(assignee), http.MethodPost, path.At("assignees"), map[string]any{"assignees": []string{assignee}}, assignee, ""), assignee)
+	}
+	return e.Plan()
+}

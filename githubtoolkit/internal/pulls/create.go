@@ -1,0 +1,235 @@
+package pulls
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+type createInput struct {
+	action.InRepo
+	Title string `json:"title,omitempty"`
+	topic.Text
+	Base  string `json:"base,omitempty"`
+	Head  string `json:"head,omitempty"`
+	Draft bool   `json:"draft,omitempty"`
+	Fill  bool   `json:"fill,omitempty" doc:"Take a missing title and body from the commits"`
+	action.Gated
+}
+
+// A proposal is a head and a base that both exist on GitHub.
+type proposal struct {
+	from, repo *action.Repo
+	head, base string
+	sha        string
+}
+
+type createData struct {
+	Number   int    `json:"number"`
+	URL      string `json:"url"`
+	Existing bool   `json:"existing"`
+}
+
+func (pr proposal) String() string {
+	return fmt.Sprintf("from %s:%s into %s:%s", pr.from.FullName(), topic.Name(pr.head), pr.repo.FullName(), topic.Name(pr.base))
+}
+
+// label names the head as the base's repository knows it.
+func (pr proposal) label() string {
+	if pr.from.Is(pr.repo.Place) {
+		return pr.head
+	}
+	return pr.from.Owner + ":" + pr.head
+}
+
+func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, error) {
+	body, err := in.Optional(c)
+	if err != nil || in.Title == "" && !in.Fill {
+		return action.Plan{}, cmp.Or(err, errors.New("give title, or fill: true to take it from the commits"))
+	}
+	pr, err := in.propose(ctx, c)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	if found, err := pr.existing(ctx); err != nil || found != nil {
+		return pr.settled(found), err
+	}
+	title, filled, err := pr.fill(ctx, in.Fill)
+	title, body = cmp.Or(in.Title, title), cmp.Or(body, &filled)
+	if err := cmp.Or(err, topic.CheckTitle(title), topic.CheckBody("body", *body)); err != nil {
+		return action.Plan{}, err
+	}
+	request := &github.NewPullRequest{Title: &title, Body: body, Head: new(pr.label()), Base: &pr.base, Draft: &in.Draft}
+	if !pr.from.Is(pr.repo.Place) && strings.EqualFold(pr.from.Owner, pr.repo.Owner) {
+		request.HeadRepo = new(pr.from.FullName())
+	}
+	kind := "pull request"
+	if in.Draft {
+		kind = "draft pull request"
+	}
+	return action.Plan{
+		Do: "Create the " + kind + " " + prose.Gist(title), Repo: pr.repo, Detail: pr.String(), Text: []string{title, *body},
+		Act: func(ctx context.Context) (plugin.Result, error) {
+			var made github.PullRequest
+			err := pr.repo.API.Send(ctx, http.MethodPost, pr.repo.Path("pulls"), request, &made)
+			if api.Status(err) == http.StatusUnprocessableEntity {
+				if found, _ := pr.existing(ctx); found != nil { // made while the person was being asked
+					return pr.found(found), nil
+				}
+			}
+			return plugin.Result{
+				Text: fmt.Sprintf("Created %s %s#%d, %s.\n%s", kind, pr.repo, made.GetNumber(), pr, made.GetHTMLURL()),
+				Data: createData{made.GetNumber(), made.GetHTMLURL(), false},
+			}, err
+		},
+	}, nil
+}
+
+func (in createInput) propose(ctx context.Context, c *action.Call) (pr proposal, err error) {
+	if pr.repo, err = c.LoadedRepo(ctx); err != nil {
+		return pr, err
+	}
+	base, errBase := pr.repo.Branch(ctx, cmp.Or(in.Base, "@default"))
+	label, errHead := pr.repo.Branch(ctx, cmp.Or(in.Head, "@current"))
+	if err := cmp.Or(errBase, errHead); err != nil {
+		return pr, err
+	}
+	pr.base = base
+	if err := pr.locateHead(ctx, c, label); err != nil {
+		return pr, err
+	}
+	if pr.from.Is(pr.repo.Place) && pr.head == pr.base {
+		return pr, fmt.Errorf("head and base are both %s:%s; commit on another branch and push it, or give head", pr.repo.FullName(), topic.Name(pr.base))
+	}
+	if local, err := c.Run.Inspect(ctx, c.Caller.Dir, "show-ref", "--verify", "--hash", "refs/heads/"+label); err == nil && local != pr.sha {
+		c.Note("The local branch is at %.12s, but GitHub has %.12s; commits that are not pushed are not in the pull request.", local, pr.sha)
+	}
+	return pr, nil
+}
+
+// locateHead finds the repository that has the branch: the one named, else the one that
+// git pushes it to, else the first of the project's remotes, origin before the others.
+func (pr *proposal) locateHead(ctx context.Context, c *action.Call, label string) error {
+	owner, name, hasOwner := strings.Cut(label, ":")
+	b := describe(ctx, c, label)
+	var candidates []string
+	for _, remote := range b.remotes {
+		if remote.Host == pr.repo.Host && (!hasOwner || strings.EqualFold(remote.Owner, owner)) {
+			at := len(candidates)
+			if remote.Remote == "origin" {
+				at = 0
+			}
+			candidates = slices.Insert(candidates, at, remote.FullName())
+		}
+	}
+	switch pr.head = b.name; {
+	case strings.Contains(owner, "/") && hasOwner:
+		pr.head, candidates = name, []string{owner}
+	case hasOwner:
+		pr.head, candidates = name, append(candidates, owner+"/"+pr.repo.Name)
+	case b.pushedTo != nil && b.pushedTo.Host == pr.repo.Host:
+		candidates = []string{b.pushedTo.FullName(), pr.repo.FullName()}
+	default:
+		candidates = append(candidates, pr.repo.FullName())
+	}
+	var first error
+	for _, fullName := range candidates {
+		from, err := sibling(ctx, c, pr.repo, fullName)
+		if err == nil {
+			err = from.Load(ctx)
+		}
+		if err == nil && !related(from, pr.repo) {
+			continue
+		}
+		if err == nil {
+			pr.from = from
+			if pr.sha, err = tip(ctx, from, pr.head, "push it with git first, since create never pushes or forks"); err == nil {
+				return nil
+			}
+		}
+		first = cmp.Or(first, err)
+	}
+	return cmp.Or(first, fmt.Errorf("%s is no fork of %s; check head and repo", topic.Join(candidates[:1]), pr.repo))
+}
+
+// related reports whether two loaded repositories are one, or forks of one.
+func related(a, b *action.Repo) bool {
+	root := func(r *action.Repo) string { return cmp.Or(r.Info.GetSource().GetFullName(), r.FullName()) }
+	return a.Host == b.Host && strings.EqualFold(root(a), root(b))
+}
+
+func (pr proposal) existing(ctx context.Context) (*pull, error) {
+	var data struct{ PullRequests topic.Connection[pull] }
+	err := topic.Query(ctx, pr.repo, "$head:String!,$base:String!", "pullRequests(states:OPEN,headRefName:$head,baseRefName:$base,first:100,"+newestFirst+"){nodes{"+coreFields+"}}",
+		map[string]any{"head": pr.head, "base": pr.base}, &data)
+	for _, p := range data.PullRequests.Nodes {
+		if strings.EqualFold(string(p.HeadRepository), pr.from.FullName()) {
+			return &p, err
+		}
+	}
+	return nil, err
+}
+
+func (pr proposal) found(p *pull) plugin.Result {
+	return plugin.Result{
+		Text: fmt.Sprintf("Existing pull request %s#%d is already open %s. Nothing was created or changed; use edit to change it.\n%s", pr.repo, p.Number, pr, p.URL),
+		Data: createData{p.Number, p.URL, true},
+	}
+}
+
+// settled is the plan for a pull request that exists. It writes nothing.
+func (pr proposal) settled(p *pull) action.Plan {
+	return action.Plan{
+		Do: "Create nothing, and return the pull request that is already open", Repo: pr.repo, Detail: pr.String(),
+		Act: func(context.Context) (plugin.Result, error) { return pr.found(p), nil },
+	}
+}
+
+// fill fails if there is nothing to propose. If wanted, it makes a title and body of
+// the pushed commits: one commit's own, or else the branch's name and their subjects.
+func (pr proposal) fill(ctx context.Context, wanted bool) (title, body string, err error) {
+	if _, err := tip(ctx, pr.repo, pr.base, "check base"); err != nil {
+		return "", "", err
+	}
+	if !wanted && !pr.from.Is(pr.repo.Place) && strings.EqualFold(pr.from.Owner, pr.repo.Owner) {
+		return "", "", nil // owner:branch cannot name a fork with the same owner
+	}
+	type commit struct{ Message string }
+	var data struct {
+		Ref struct {
+			Compare struct{ Commits topic.Connection[commit] }
+		}
+	}
+	err = topic.Query(ctx, pr.repo, "$base:String!,$head:String!", "ref(qualifiedName:$base){compare(headRef:$head){commits(first:100){totalCount nodes{message}}}}",
+		map[string]any{"base": "refs/heads/" + pr.base, "head": pr.label()}, &data)
+	commits := data.Ref.Compare.Commits
+	switch {
+	case err != nil || len(commits.Nodes) == 0:
+		return "", "", cmp.Or(err, fmt.Errorf("there are no commits to merge %s; commit and push first", pr))
+	case !wanted:
+		return "", "", nil
+	case len(commits.Nodes) == 1:
+		title, body, _ = strings.Cut(commits.Nodes[0].Message, "\n")
+		return strings.TrimSpace(title), strings.TrimSpace(body), nil
+	}
+	for _, c := range commits.Nodes {
+		subject, _, _ := strings.Cut(c.Message, "\n")
+		body += "- " + strings.TrimSpace(subject) + "\n"
+	}
+	if more := commits.TotalCount - len(commits.Nodes); more > 0 {
+		body += fmt.Sprintf("- and %d more\n", more)
+	}
+	return strings.NewReplacer("-", " ", "_", " ").Replace(pr.head), body, nil
+}

@@ -1,0 +1,147 @@
+package pulls
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
+)
+
+type mergeInput struct {
+	which
+	SHA         string `json:"sha,omitempty"`
+	MergeMethod string `json:"mergeMethod,omitempty" enum:"merge,squash,rebase" doc:"Default: the repository's"`
+	Subject     string `json:"subject,omitempty"`
+	topic.Text
+	DeleteBranch bool `json:"deleteBranch,omitempty" doc:"On GitHub only"`
+	BypassRules  bool `json:"bypassRules,omitempty" doc:"As an admin; only if the person says so"`
+	action.Gated
+}
+
+// A merger is a merge that is pinned to its pull request's head.
+type merger struct {
+	*pull
+	call    *action.Call
+	request mergeRequest
+	stacked bool
+	cleanup *action.Repo // holds the branch to delete, if any
+}
+
+type mergeRequest struct {
+	SHA     string `json:"sha"`
+	Method  string `json:"merge_method,omitempty"`
+	Title   string `json:"commit_title,omitempty"`
+	Message string `json:"commit_message,omitempty"`
+	// Only merge-async takes these.
+	Action string `json:"merge_action,omitempty"`
+	Bypass bool   `json:"bypass_rules,omitempty"`
+}
+
+func merge(ctx context.Context, c *action.Call, in mergeInput) (action.Plan, error) {
+	body, err := in.OrEmpty(c)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	p, err := in.findOpen(ctx, c, mergeFields+checkFields()+"isMergeQueueEnabled")
+	if err != nil {
+		return action.Plan{}, err
+	}
+	all, err := p.checks(ctx)
+	if err != nil {
+		return action.Plan{}, err
+	}
+	standing := p.standing(all)
+	if err := cmp.Or(p.pin(in.SHA), p.conflict(), in.obstacle(p, body, standing)); err != nil {
+		return action.Plan{}, err
+	}
+	m := &merger{pull: p, call: c, request: mergeRequest{SHA: p.HeadRefOid, Title: in.Subject, Message: body}}
+	details := []string{fmt.Sprintf("from %s at %.12s into %s", p.head(), p.HeadRefOid, p.base()), "through the merge queue"}
+	if !p.IsMergeQueueEnabled {
+		if m.request.Method, err = p.method(ctx, in.MergeMethod); err != nil {
+			return action.Plan{}, err
+		}
+		if m.request.Method == "rebase" && in.Subject+body != "" {
+			return action.Plan{}, errors.New("a rebase makes no commit of its own, so would ignore subject and body; leave them out, or give another mergeMethod")
+		}
+		details[1] = "by " + strings.Replace(m.request.Method, "merge", "merge commit", 1)
+	}
+	details = append(details, standing)
+	if in.BypassRules {
+		details = append(details, "BYPASSING the base's rules")
+	}
+	// Only REST tells of a stack in a way that servers without stacks also answer.
+	var rest struct {
+		Stack *struct {
+			Position int
+			Base     struct{ Ref string }
+		}
+	}
+	if err := p.repo.API.Get(ctx, p.path(), nil, &rest); err != nil {
+		return action.Plan{}, err
+	}
+	if m.stacked = rest.Stack != nil; m.stacked {
+		m.request.Bypass = in.BypassRules
+		if rest.Stack.Position != 1 {
+			details = append(details, fmt.Sprintf("TOGETHER WITH every open pull request below it in its stack (it is number %d), all into %s", rest.Stack.Position, topic.Name(rest.Stack.Base.Ref)))
+		}
+	}
+	if in.DeleteBranch {
+		if m.cleanup, err = p.deletable(ctx, c); err != nil {
+			return action.Plan{}, err
+		}
+		details = append(details, "then delete the branch "+p.head())
+	}
+	return action.Plan{Do: "Merge " + p.target().String(), Repo: p.repo, Detail: strings.Join(details, ", "), Text: []string{in.Subject, body}, Act: m.act}, nil
+}
+
+// standing gives the checks and the reviews' decision.
+func (p *pull) standing(all checks) string {
+	text := "with " + all.String()
+	if failing := all.in(checksFailing); len(failing) > 0 {
+		text += ", failed: " + some(topic.Map(failing, func(one check) string { return prose.Gist(one.Name) }))
+	}
+	if p.ReviewDecision != "" {
+		text += ", " + topic.Words(p.ReviewDecision)
+	}
+	return text
+}
+
+func (in mergeInput) obstacle(p *pull, body, standing string) error {
+	name := p.target().Short()
+	switch {
+	case p.IsDraft:
+		return fmt.Errorf("%s is a draft; use ready first", name)
+	case p.IsInMergeQueue:
+		return fmt.Errorf("%s is already in the merge queue, and not merged yet; nothing was changed", name)
+	case p.IsMergeQueueEnabled && (in.MergeMethod+in.Subject+body != "" || in.DeleteBranch || in.BypassRules):
+		return fmt.Errorf("%s has a merge queue, which merges later and in its own way; call again without mergeMethod, subject, body, deleteBranch and bypassRules", p.base())
+	case !p.IsMergeQueueEnabled && !in.BypassRules && (p.MergeStateStatus == "BLOCKED" || p.MergeStateStatus == "BEHIND"):
+		// With an admin's token GitHub would bypass them unasked.
+		return fmt.Errorf("%s, %s, is %s. Nothing was changed; meet the rules, or tell the person", name, standing, p.mergeState())
+	}
+	return nil
+}
+
+// method returns the one given, or else GitHub's default for this person, if the repository allows it.
+func (p *pull) method(ctx context.Context, given string) (string, error) {
+	var data struct {
+		Merge, Squash, Rebase bool
+		Preferred             string
+	}
+	err := topic.Query(ctx, p.repo, "", "merge:mergeCommitAllowed squash:squashMergeAllowed rebase:rebaseMergeAllowed preferred:viewerDefaultMergeMethod", nil, &data)
+	allows := map[string]bool{"merge": data.Merge, "squash": data.Squash, "rebase": data.Rebase}
+	allowed := slices.DeleteFunc([]string{"merge", "squash", "rebase"}, func(method string) bool { return !allows[method] })
+	switch method := cmp.Or(given, strings.ToLower(data.Preferred)); {
+	case err != nil || allows[method]:
+		return method, err
+	case given == "" && len(allowed) > 0:
+		return allowed[0], nil
+	}
+	return "", fmt.Errorf("%s does not allow mergeMethod %s; it allows: %s", p.repo, given, topic.Join(allowed))
+}

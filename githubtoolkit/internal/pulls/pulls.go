@@ -1,0 +1,148 @@
+// Package pulls is the tool github_pr.
+package pulls
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
+)
+
+// Tool returns the table of github_pr.
+func Tool() action.Tool {
+	return action.Tool{Name: "github_pr", Doc: "GitHub pull requests. Pick one by number, by branch, or by its URL as repo; default: the current branch's.", Actions: []action.Action{
+		action.Read("list", "", list),
+		action.Read("view", "Description, head sha, checks, reviews, open threads, comments, files.", view),
+		action.Read("diff", "Whole hunks with line numbers.", showDiff),
+		action.Read("checks", "With run and job ids.", showChecks),
+		action.Read("status", "The current branch's, yours, and those awaiting your review.", status),
+		action.Local("checkout", "Never discards local work.", checkout),
+		action.Write("create", "Push first: it never pushes or forks. Returns an existing one.", create),
+		action.Write("comment", "", comment),
+		action.Write("review", "Line comments must lie within the diff.", review),
+		action.Write("threads", "Reply to and resolve review threads.", answerThreads),
+		action.Write("requestReviewers", "", requestReviewers),
+		action.Write("updateBranch", "Merges base into head.", updateBranch),
+		action.Write("ready", "draft: true undoes it.", ready),
+		action.Write("merge", "Or joins the merge queue. subject and body make the commit message.", merge),
+		action.Write("close", "body adds a comment.", closePull),
+		action.Write("reopen", "", reopen),
+		action.Write("edit", "Changes only what is given.", edit),
+	}}
+}
+
+type which struct {
+	action.InRepo
+	Number int    `json:"number,omitempty" min:"1" max:"2147483647"`
+	Branch string `json:"branch,omitempty"`
+}
+
+// A pull has the fields that were selected.
+type pull struct {
+	topic.Post
+	Number                                      int
+	ID, Title, URL, State, UpdatedAt            string
+	BaseRefName, HeadRefName, HeadRefOid        string
+	HeadRepository, MergeCommit, Milestone      topic.Name
+	IsDraft, IsCrossRepository, ViewerDidAuthor bool
+	IsInMergeQueue, IsMergeQueueEnabled         bool
+	MaintainerCanModify                         bool
+	ReviewDecision, Mergeable, MergeStateStatus string
+	Additions, Deletions, ChangedFiles          int
+	HeadRef                                     *struct{ Name string }
+	StatusCheckRollup                           *rollup
+	Labels, Assignees                           topic.Connection[topic.Name]
+	Comments                                    topic.Connection[topic.Post]
+	Reviews                                     topic.Connection[reviewNode]
+	ReviewThreads                               topic.Connection[threadNode]
+	ReviewRequests                              topic.Connection[struct{ RequestedReviewer topic.Name }]
+	Files                                       topic.Connection[fileNode]
+
+	repo    *action.Repo
+	partial bool // the token may not read some field
+}
+
+const (
+	coreFields  = "id number title url state isDraft baseRefName headRefName headRefOid isCrossRepository headRepository{nameWithOwner} "
+	labelFields = "labels(first:100){nodes{name}} "
+	mergeFields = "reviewDecision mergeable mergeStateStatus isInMergeQueue mergeCommit{oid} "
+)
+
+// find reads the pull request that the arguments pick, with some further fields.
+func (w which) find(ctx context.Context, c *action.Call, fields string) (*pull, error) {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	number, err := repo.Number(w.Number)
+	if number != 0 && w.Branch != "" {
+		return nil, errors.New("branch picks a pull request, so give it or number, not both")
+	}
+	if err == nil && number == 0 {
+		number, err = numberOf(ctx, c, repo, cmp.Or(w.Branch, "@current"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, c, repo, number, fields)
+}
+
+// findOpen is find for a write that only an open pull request takes.
+func (w which) findOpen(ctx context.Context, c *action.Call, fields string) (*pull, error) {
+	p, err := w.find(ctx, c, fields)
+	if err == nil && p.State != "OPEN" {
+		err = fmt.Errorf("%s is already %s; nothing was changed", p.target().Short(), topic.Words(p.State))
+	}
+	return p, err
+}
+
+func read(ctx context.Context, c *action.Call, repo *action.Repo, number int, fields string) (*pull, error) {
+	var data struct{ PullRequest pull }
+	err := topic.Query(ctx, repo, "$number:Int!", "pullRequest(number:$number){"+coreFields+fields+"}", map[string]any{"number": number}, &data)
+	p := &data.PullRequest
+	if p.repo, p.partial = repo, err != nil; p.Number != 0 {
+		err = tolerate(c, err)
+	}
+	return p, err
+}
+
+// tolerate notes, and drops, the error for fields that the token may not read. Some
+// tokens that read pull requests cannot read their checks.
+func tolerate(c *action.Call, err error) error {
+	if refusal := api.Refusal(err); refusal != nil && refusal.Type == "FORBIDDEN" {
+		c.Note("The token may not read all of this, so parts such as checks are missing: %s", prose.Line(refusal.Message, 120))
+		return nil
+	}
+	return err
+}
+
+func (p *pull) target() topic.Target {
+	return topic.Target{Repo: p.repo, Kind: "pull request", Number: p.Number, Title: p.Title, URL: p.URL}
+}
+
+func (p *pull) path(segments ...any) api.Path { return p.repo.Path("pulls", p.Number).At(segments...) }
+
+// head is owner/name:branch.
+func (p *pull) head() string {
+	return cmp.Or(p.HeadRepository.String(), "(deleted fork)") + ":" + prose.Line(p.HeadRefName, 0)
+}
+
+func (p *pull) base() string { return p.repo.FullName() + ":" + prose.Line(p.BaseRefName, 0) }
+
+// pin fails unless sha is empty or names the head.
+func (p *pull) pin(sha string) error {
+	sha = strings.ToLower(strings.TrimSpace(sha))
+	if sha != "" && (len(sha) < 7 || strings.Trim(sha, "0123456789abcdef") != "") {
+		return fmt.Errorf("sha %.70q must be a commit id of at least 7 digits; view gives the head's", sha)
+	}
+	if !strings.HasPrefix(p.HeadRefOid, sha) {
+		return fmt.Errorf("the head of %s is now %s, not %.70s; nothing was changed. Review the new commits first", p.target().Short(), p.HeadRefOid, sha)
+	}
+	return nil
+}

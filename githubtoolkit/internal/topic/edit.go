@@ -1,0 +1,98 @@
+package topic
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+)
+
+// Changes gives an input the arguments that editing an issue and a pull request share.
+type Changes struct {
+	Title string `json:"title,omitempty"`
+	Text
+	Labels       []string `json:"labels,omitempty" doc:"To add"`
+	RemoveLabels []string `json:"removeLabels,omitempty"`
+}
+
+// An Edit collects changes. Only the fields that are set are sent.
+type Edit struct {
+	target  Target
+	fields  map[string]any
+	changes []string // of the fields
+	steps   []Step
+	text    []string
+}
+
+// Edit starts an edit of a target that now has labels.
+func (t Target) Edit(c *action.Call, in Changes, labels []Name) (*Edit, error) {
+	e := &Edit{target: t, fields: map[string]any{}}
+	if in.Title != "" {
+		if err := CheckTitle(in.Title); err != nil {
+			return nil, err
+		}
+		e.Set("title", in.Title, "set the title to "+prose.Gist(in.Title), in.Title)
+	}
+	body, err := in.Optional(c)
+	switch {
+	case err != nil:
+		return nil, err
+	case body != nil && strings.TrimSpace(*body) == "":
+		e.Set("body", "", "erase the description")
+	case body != nil:
+		e.Set("body", *body, "replace the description", *body)
+	}
+	if len(in.Labels) > 0 {
+		e.Add(t.Send("add the labels "+Quoted(in.Labels), http.MethodPost, t.Repo.Path("issues", t.Number, "labels"), map[string]any{"labels": in.Labels}), in.Labels...)
+	}
+	for _, label := range in.RemoveLabels {
+		path := t.Repo.Path("issues", t.Number, "labels", label)
+		if !slices.ContainsFunc(labels, func(has Name) bool { return strings.EqualFold(string(has), label) }) {
+			return nil, fmt.Errorf("removeLabels has %s, but the labels of %s are: %s", prose.Gist(label), t.Short(), cmp.Or(Join(labels), "none"))
+		} else if err := path.Check(); err != nil {
+			return nil, err
+		}
+		e.Add(t.Send("remove the label "+prose.Gist(label), http.MethodDelete, path, nil))
+	}
+	return e, nil
+}
+
+// Quoted lists names for a question.
+func Quoted(names []string) string { return strings.Join(Map(names, prose.Gist), ", ") }
+
+// Set changes a field. what says so to the person, and text is what the value holds of it.
+func (e *Edit) Set(field string, value any, what string, text ...string) {
+	e.fields[field], e.changes, e.text = value, append(e.changes, what), append(e.text, text...)
+}
+
+// Add makes a further request, which sends text.
+func (e *Edit) Add(step Step, text ...string) {
+	e.steps, e.text = append(e.steps, step), append(e.text, text...)
+}
+
+// Plan fails if nothing is changed.
+func (e *Edit) Plan() (action.Plan, error) {
+	t, steps := e.target, e.steps
+	if len(e.fields) > 0 {
+		steps = slices.Insert(steps, 0, t.Send(strings.Join(e.changes, ", "), http.MethodPatch, t.path(), e.fields))
+	}
+	if len(steps) == 0 {
+		return action.Plan{}, errors.New("edit has nothing to change; give title, body, labels or another of its arguments")
+	}
+	what := strings.Join(Map(steps, func(s Step) string { return s.What }), ", ")
+	return action.Plan{Do: "Edit " + t.String(), Repo: t.Repo, Detail: "to " + what, Text: e.text, Act: t.Act("Edited "+t.Short()+": "+what+".", steps...)}, nil
+}
+
+// IsBranch reports whether git allows name for a branch. See git-check-ref-format(1).
+func IsBranch(name string) bool {
+	badPart := func(part string) bool { return part == "" || part[0] == '.' || strings.HasSuffix(part, ".lock") }
+	return name != "@" && name != "HEAD" && !strings.HasPrefix(name, "-") && !strings.HasSuffix(name, ".") &&
+		!strings.Contains(name, "..") && !strings.Contains(name, "@{") && !strings.ContainsAny(name, ` ~^:?*[\`) &&
+		!strings.ContainsFunc(name, unicode.IsControl) && !slices.ContainsFunc(strings.Split(name, "/"), badPart)
+}
