@@ -44,6 +44,7 @@ func (i item) matches(query string) bool {
 	has := map[string][]string{
 		"repo": {i.repo.Name}, "is": {kind, i.restState(), i.state()}, "author": {cmp.Or(i.Author, Viewer)}, "label": i.Labels,
 		"assignee": i.Assignees, "milestone": {i.Milestone}, "head": {i.Head}, "base": {i.base()}, "review-requested": i.Pull.Reviewers,
+		"draft": {fmt.Sprint(i.Pull.Draft)},
 	}
 	if i.state() != "MERGED" {
 		has["is"] = append(has["is"], "unmerged")
@@ -93,6 +94,12 @@ func (s *Server) repoNode(repo *Repo) node {
 		},
 		"issue": one("Issue"), "pullRequest": one("PullRequest"), "issueOrPullRequest": one("issue or pull request"),
 		"issues": s.listed(repo, false), "pullRequests": s.listed(repo, true),
+		"milestone": func(a arguments) any {
+			if n := a.number("number"); n >= 1 && n <= len(repo.Milestones) {
+				return node{"__typename": "Milestone", "number": n, "title": repo.Milestones[n-1]}
+			}
+			return nil
+		},
 		"milestones": func(a arguments) any {
 			var found []node
 			for index, title := range repo.Milestones {

@@ -98,7 +98,7 @@ func (i item) rollup() any {
 		suite := node{"__typename": "CheckSuite", "workflowRun": nil}
 		if c.Run != 0 {
 			link = fmt.Sprintf("%s%s/actions/runs/%d/job/%d", webURL, i.repo.Name, c.Run, c.Job)
-			suite["workflowRun"] = node{"__typename": "WorkflowRun", "databaseId": c.Run, "event": "pull_request", "workflow": node{"__typename": "Workflow", "name": "CI"}}
+			suite["workflowRun"] = node{"__typename": "WorkflowRun", "databaseId": c.Run, "event": "pull_request", "workflow": node{"__typename": "Workflow", "id": "W_1", "name": "CI"}}
 		}
 		run := node{
 			"__typename": "CheckRun", "name": c.Name, "status": "COMPLETED", "conclusion": c.State, "databaseId": cmp.Or(c.Job, 1),

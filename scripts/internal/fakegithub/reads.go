@@ -47,7 +47,7 @@ func (s *Server) repoObject(repo *Repo) Object {
 		delete(object, key)
 	}
 	if parent := s.named(repo.Profile.Parent); repo.Profile.Parent != "" && parent != nil {
-		object["parent"] = parent.fields()
+		object["parent"], object["source"] = parent.fields(), parent.fields()
 	}
 	return object
 }
