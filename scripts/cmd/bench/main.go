@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	starts = 51
-	calls  = 1000
+	starts    = 51
+	calls     = 1000
+	rivalRuns = 25
 )
 
 // A workload is a plugin's config and its typical small request.
@@ -24,6 +25,15 @@ type workload struct {
 	target  float64 // for the median round trip, in ms
 	request func(project *harness.Project, n int) (method string, params any)
 	want    string // in every reply, so that a fast failure is not measured
+	token   string // if set, the host takes requests, and answers each with this credential
+	rival   *rival // optional
+}
+
+// A rival does the same work another way. Its runs are spread among the calls, so that both meet the same load.
+type rival struct {
+	name   string
+	factor float64 // how many times as fast the plugin should be
+	run    func()
 }
 
 func workloadOf(t harness.T, plugin string) workload {
@@ -32,6 +42,8 @@ func workloadOf(t harness.T, plugin string) workload {
 		return prgateWorkload()
 	case "githubsearch":
 		return githubsearchWorkload(t)
+	case "githubtoolkit":
+		return githubtoolkitWorkload(t)
 	default:
 		return workload{name: "tools/list", target: 1, want: `"tools"`, request: func(*harness.Project, int) (string, any) {
 			return "tools/list", struct{}{}
@@ -54,7 +66,7 @@ func measure(t harness.T, plugin string, w workload) {
 	var first, configured, atStart []float64
 	for range starts {
 		began := time.Now()
-		p := spawn(t, binary)
+		p := spawn(t, binary, w.token)
 		first = append(first, since(began))
 		p.describe(w.config)
 		configured = append(configured, since(began))
@@ -62,15 +74,20 @@ func measure(t harness.T, plugin string, w workload) {
 		p.close()
 	}
 
-	p := spawn(t, binary)
+	p := spawn(t, binary, w.token)
 	defer p.close()
 	p.describe(w.config)
-	var trips []float64
+	var trips, rivals []float64
 	for n := range calls {
 		method, params := w.request(project, n)
 		began := time.Now()
 		p.request(method, params, w.want)
 		trips = append(trips, since(began))
+		if w.rival != nil && n%(calls/rivalRuns) == 0 {
+			began = time.Now()
+			w.rival.run()
+			rivals = append(rivals, since(began))
+		}
 	}
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
@@ -87,6 +104,10 @@ func measure(t harness.T, plugin string, w workload) {
 	row("resident once configured", median(atStart), 15, "MiB")
 	row("resident after the calls", p.resident(), 20, "MiB")
 	row("round trip of "+w.name, median(trips), w.target, "ms")
+	if r := w.rival; r != nil {
+		what := fmt.Sprintf("the same, as a share of %s (%.1f ms)", r.name, median(rivals))
+		row(what, 100*median(trips)/median(rivals), 100/r.factor, "%")
+	}
 	must(t, table.Flush())
 }
 

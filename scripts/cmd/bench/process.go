@@ -21,10 +21,11 @@ type process struct {
 	in     io.WriteCloser
 	out    *bufio.Reader
 	lastID int
+	token  string
 }
 
 // spawn returns at the plugin's first reply.
-func spawn(t harness.T, binary string) *process {
+func spawn(t harness.T, binary, token string) *process {
 	cmd := exec.Command(binary, "serve", "--hosted")
 	cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
 	in, err := cmd.StdinPipe()
@@ -32,8 +33,12 @@ func spawn(t harness.T, binary string) *process {
 	out, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())
-	p := &process{t: t, cmd: cmd, in: in, out: bufio.NewReader(out)}
-	p.request("initialize", json.RawMessage(`{"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}`), `"serverInfo"`)
+	p := &process{t: t, cmd: cmd, in: in, out: bufio.NewReader(out), token: token}
+	capabilities := "{}"
+	if token != "" {
+		capabilities = `{"elicitation": {}}`
+	}
+	p.request("initialize", json.RawMessage(`{"protocolVersion": "2025-11-25", "capabilities": `+capabilities+`, "clientInfo": {"name": "bench", "version": "1"}}`), `"serverInfo"`)
 	return p
 }
 
@@ -46,12 +51,23 @@ func (p *process) describe(config any) {
 func (p *process) request(method string, params any, want string) {
 	p.lastID++
 	p.send(map[string]any{"id": p.lastID, "method": method, "params": params})
-	line, err := p.out.ReadBytes('\n')
-	must(p.t, err)
-	var reply struct{ Result json.RawMessage }
-	must(p.t, json.Unmarshal(line, &reply))
-	if !bytes.Contains(reply.Result, []byte(want)) {
-		p.t.Fatalf("bench: want %s in the reply to %s, got %s", want, method, line)
+	for {
+		line, err := p.out.ReadBytes('\n')
+		must(p.t, err)
+		var reply struct {
+			ID, Result json.RawMessage
+			Method     string
+		}
+		must(p.t, json.Unmarshal(line, &reply))
+		if reply.Method == "elicitation/create" {
+			stored := map[string]any{"dsh/result": map[string]string{"value": p.token, "source": "file"}}
+			p.send(map[string]any{"id": reply.ID, "result": map[string]any{"action": "accept", "_meta": stored}})
+			continue
+		}
+		if !bytes.Contains(reply.Result, []byte(want)) {
+			p.t.Fatalf("bench: want %s in the reply to %s, got %s", want, method, line)
+		}
+		return
 	}
 }
 
