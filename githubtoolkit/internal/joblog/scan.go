@@ -96,6 +96,9 @@ func parse(raw []byte) (e entry) {
 			break
 		}
 	}
+	if len(raw)-len(text) > lineWidth { // a line that is kept must not hold on to what was dropped
+		text = strings.Clone(text)
+	}
 	e.Text = text
 	return e
 }
@@ -108,7 +111,7 @@ func dropControl(r rune) rune {
 }
 
 // clip keeps about width bytes of a line: its start, and the part at focus, or its
-// end if focus lies in the start. The result never shares the memory of a long line.
+// end if focus lies in the start.
 func clip(line Line, width, focus int) Line {
 	text := line.Text
 	if len(text) <= width {
