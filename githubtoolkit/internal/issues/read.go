@@ -73,7 +73,7 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	listing.Limit, listing.Keep = in.Limit, func(i restIssue) bool { return i.PullRequest == nil }
+	listing.Limit, listing.Keep = in.Limit, func(i restIssue) bool { return i.PullRequest == nil && (in.Search == "" || topic.Holds(repo, i.URL)) }
 	found, more, err := api.List(ctx, repo.API, listing)
 	rows := topic.Map(found, func(i restIssue) row {
 		return row{i.Number, i.Title, i.State, i.User, i.Labels, i.Assignees, i.Comments, i.UpdatedAt, i.URL}

@@ -18,7 +18,7 @@ import (
 type branch struct {
 	name     string         // on GitHub
 	pushedTo *locate.Place  // nil if nothing says
-	places   []locate.Place // where its pull request may come from
+	homes    []locate.Place // that, and where it is pulled from under its own name
 	remotes  []locate.Remote
 	pull     int           // for a branch that follows refs/pull/N/head
 	pullIn   *locate.Place // of that pull request
@@ -43,15 +43,15 @@ func describe(ctx context.Context, c *action.Call, local string) branch {
 	// A branch started from origin/main follows main, but is pushed under its own name.
 	if isBranch && (upstream == local || strings.Contains(config["remote"], ":") || pushRemote == "" && config["push.default"] == "upstream") {
 		b.name, pushRemote = upstream, cmp.Or(pushRemote, config["remote"])
+		if from := place(config["remote"]); from != nil {
+			b.homes = append(b.homes, *from)
+		}
 	}
 	if _, err := fmt.Sscanf(config["merge"], "refs/pull/%d/head", &b.pull); err == nil {
 		b.pullIn = place(config["remote"])
 	}
-	for _, remote := range b.remotes {
-		b.places = append(b.places, remote.Place)
-	}
 	if b.pushedTo = place(pushRemote); b.pushedTo != nil {
-		b.places = append(b.places, *b.pushedTo)
+		b.homes = append(b.homes, *b.pushedTo)
 	}
 	return b
 }
@@ -67,11 +67,17 @@ func branchConfig(ctx context.Context, c *action.Call, name string) map[string]s
 	return config
 }
 
-// owns reports whether a pull request with the branch's name is this branch's, and not a stranger's from a fork.
+// owns reports whether a pull request with the branch's name is this branch's, and not
+// a namesake's in another repository. It compares owners, which outlast a rename.
 func (b branch) owns(p pull) bool {
-	return !p.IsCrossRepository || slices.ContainsFunc(b.places, func(place locate.Place) bool {
-		return strings.EqualFold(place.Owner, p.headOwner()) // the owner outlasts a rename
-	})
+	holds := func(place locate.Place) bool { return strings.EqualFold(place.Owner, p.headOwner()) }
+	switch {
+	case slices.ContainsFunc(b.homes, holds):
+		return true
+	case slices.ContainsFunc(b.remotes, func(r locate.Remote) bool { return holds(r.Place) }):
+		return b.homes == nil
+	}
+	return !p.IsCrossRepository
 }
 
 func (p *pull) headOwner() string {

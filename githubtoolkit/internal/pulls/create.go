@@ -33,7 +33,7 @@ type createInput struct {
 type proposal struct {
 	from, repo *action.Repo
 	head, base string
-	sha        string
+	sha, local string // the head's commit on GitHub, and in the project if it has the branch
 }
 
 type createData struct {
@@ -45,6 +45,8 @@ type createData struct {
 func (pr proposal) String() string {
 	return fmt.Sprintf("from %s:%s into %s:%s", pr.from.FullName(), topic.Name(pr.head), pr.repo.FullName(), topic.Name(pr.base))
 }
+
+func (pr proposal) differs() bool { return pr.local != "" && pr.local != pr.sha }
 
 // label names the head as the base's repository knows it.
 func (pr proposal) label() string {
@@ -79,8 +81,12 @@ func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, e
 	if in.Draft {
 		kind = "draft pull request"
 	}
+	detail := pr.String()
+	if pr.differs() {
+		detail += " (the head as GitHub has it, which differs from the local branch)"
+	}
 	return action.Plan{
-		Do: "Create the " + kind + " " + prose.Gist(title), Repo: pr.repo, Detail: pr.String(), Text: []string{title, *body},
+		Do: "Create the " + kind + " " + prose.Gist(title), Repo: pr.repo, Detail: detail, Text: []string{title, *body},
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			var made github.PullRequest
 			err := pr.repo.API.Send(ctx, http.MethodPost, pr.repo.Path("pulls"), request, &made)
@@ -107,20 +113,22 @@ func (in createInput) propose(ctx context.Context, c *action.Call) (pr proposal,
 		return pr, err
 	}
 	pr.base = base
+	pr.local, _ = c.Run.Inspect(ctx, c.Caller.Dir, "show-ref", "--verify", "--hash", "refs/heads/"+label) // it may have none
 	if err := pr.locateHead(ctx, c, label); err != nil {
 		return pr, err
 	}
 	if pr.from.Is(pr.repo.Place) && pr.head == pr.base {
 		return pr, fmt.Errorf("head and base are both %s:%s; commit on another branch and push it, or give head", pr.repo.FullName(), topic.Name(pr.base))
 	}
-	if local, err := c.Run.Inspect(ctx, c.Caller.Dir, "show-ref", "--verify", "--hash", "refs/heads/"+label); err == nil && local != pr.sha {
-		c.Note("The local branch is at %.12s, but GitHub has %.12s; commits that are not pushed are not in the pull request.", local, pr.sha)
+	if pr.differs() {
+		c.Note("The local branch is at %.12s, but GitHub has %.12s; commits that are not pushed are not in the pull request.", pr.local, pr.sha)
 	}
 	return pr, nil
 }
 
 // locateHead finds the repository that has the branch: the one named, else the one that
 // git pushes it to, else the first of the project's remotes, origin before the others.
+// A later remote counts only if it has the local commit, since a name alone may be a colleague's.
 func (pr *proposal) locateHead(ctx context.Context, c *action.Call, label string) error {
 	owner, name, hasOwner := strings.Cut(label, ":")
 	b := describe(ctx, c, label)
@@ -140,7 +148,7 @@ func (pr *proposal) locateHead(ctx context.Context, c *action.Call, label string
 	case hasOwner:
 		pr.head, candidates = name, append(candidates, owner+"/"+pr.repo.Name)
 	case b.pushedTo != nil && b.pushedTo.Host == pr.repo.Host:
-		candidates = []string{b.pushedTo.FullName(), pr.repo.FullName()}
+		candidates = []string{b.pushedTo.FullName()}
 	default:
 		candidates = append(candidates, pr.repo.FullName())
 	}
@@ -155,7 +163,7 @@ func (pr *proposal) locateHead(ctx context.Context, c *action.Call, label string
 		}
 		if err == nil {
 			pr.from = from
-			if pr.sha, err = tip(ctx, from, pr.head, "push it with git first, since create never pushes or forks"); err == nil {
+			if pr.sha, err = tip(ctx, from, pr.head, "push it with git first, since create never pushes or forks"); err == nil && (first == nil || !pr.differs()) {
 				return nil
 			}
 		}

@@ -112,7 +112,7 @@ func (in listInput) collect(ctx context.Context, c *action.Call, repo *action.Re
 		}
 		err = fetch(map[string]any{"size": size, "after": after}, &page)
 		for _, p := range page.Nodes {
-			if p.Number != 0 && (!hasOwner || strings.EqualFold(p.headOwner(), owner)) {
+			if topic.Holds(repo, p.URL) && (!hasOwner || strings.EqualFold(p.headOwner(), owner)) {
 				data.Pulls = append(data.Pulls, summarize(p, err != nil))
 			}
 		}

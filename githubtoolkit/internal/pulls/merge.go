@@ -97,6 +97,9 @@ func merge(ctx context.Context, c *action.Call, in mergeInput) (action.Plan, err
 		}
 		details = append(details, "then delete the branch "+p.head())
 	}
+	if in.Subject+body != "" {
+		details = append(details, "with the commit message")
+	}
 	return action.Plan{Do: "Merge " + p.target().String(), Repo: p.repo, Detail: strings.Join(details, ", "), Text: []string{in.Subject, body}, Act: m.act}, nil
 }
 
@@ -107,7 +110,7 @@ func (p *pull) standing(all checks) string {
 		text += ", failed: " + some(topic.Map(failing, func(one check) string { return prose.Gist(one.Name) }))
 	}
 	if p.ReviewDecision != "" {
-		text += ", " + topic.Words(p.ReviewDecision)
+		text += ", reviews: " + topic.Words(p.ReviewDecision)
 	}
 	return text
 }

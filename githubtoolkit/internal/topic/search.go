@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/locate"
 )
 
 // Search returns a query that stays in the repository. qualifiers are pairs of a
@@ -36,12 +37,19 @@ func Search(ctx context.Context, repo *action.Repo, words string, qualifiers ...
 	return strings.TrimSpace(strings.Join(append(query, words), " ")), nil
 }
 
+// Holds reports whether the page of an issue or pull request is in the repository.
+// An OR among a search's words can reach past repo:, and a number from elsewhere would mislead.
+func Holds(repo *action.Repo, address string) bool {
+	found, err := locate.Parse(address)
+	return err == nil && strings.EqualFold(found.Owner+"/"+found.Name, repo.FullName())
+}
+
 // SearchState returns the value of is: for the argument state. By default only open
 // items are found, unless the words themselves name a state.
 func SearchState(state, words string) string {
 	named := slices.ContainsFunc(strings.Fields(strings.ToLower(words)), func(word string) bool {
-		key, value, _ := strings.Cut(strings.TrimLeft(word, "-("), ":")
-		return slices.Contains([]string{"state", "closed", "merged", "reason"}, key) || key == "is" && slices.Contains([]string{"open", "closed", "merged"}, strings.TrimRight(value, ")"))
+		key, value, qualified := strings.Cut(strings.TrimLeft(word, "-("), ":")
+		return qualified && slices.Contains([]string{"state", "closed", "merged", "reason"}, key) || key == "is" && slices.Contains([]string{"open", "closed", "merged"}, strings.TrimRight(value, ")"))
 	})
 	if state == "all" || state == "" && named {
 		return ""
