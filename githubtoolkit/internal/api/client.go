@@ -70,6 +70,12 @@ type Request struct {
 	Body   any    // sent as JSON
 }
 
+// A Reply is what an answer has besides its body.
+type Reply struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // Get reads path into out, as [Client.Do] does.
 func (c *Client) Get(ctx context.Context, path Path, query url.Values, out any) error {
 	_, err := c.Do(ctx, Request{Path: path, Query: query}, out)
@@ -83,8 +89,8 @@ func (c *Client) Send(ctx context.Context, method string, path Path, body, out a
 }
 
 // Do makes a request, and decodes the JSON answer into out. A *[]byte gets the
-// answer as it is, and nil drops it. The response gives the status and headers.
-func (c *Client) Do(ctx context.Context, r Request, out any) (*http.Response, error) {
+// answer as it is, and nil drops it.
+func (c *Client) Do(ctx context.Context, r Request, out any) (*Reply, error) {
 	req, err := c.build(r)
 	if err != nil {
 		return nil, err
@@ -111,15 +117,16 @@ func (c *Client) buildAt(address string, r Request) (*http.Request, error) {
 	return req, err
 }
 
-func (c *Client) decode(req *http.Request, out any) (*http.Response, error) {
+func (c *Client) decode(req *http.Request, out any) (*Reply, error) {
 	resp, err := c.roundTrip(req)
-	if err != nil || out == nil {
-		return resp, err
+	if err != nil {
+		return nil, err
 	}
+	defer resp.Body.Close()
 	body, _ := io.ReadAll(resp.Body) // it is in memory
 	if raw, ok := out.(*[]byte); ok {
 		*raw = body
-	} else if len(body) > 0 {
+	} else if out != nil && len(body) > 0 {
 		if err := json.Unmarshal(body, out); err != nil {
 			err = fmt.Errorf("the answer to %s is not the JSON expected (%w); check apiBaseURL and any proxy", describe(req), err)
 			if req.Method != http.MethodGet {
@@ -128,7 +135,7 @@ func (c *Client) decode(req *http.Request, out any) (*http.Response, error) {
 			return nil, err
 		}
 	}
-	return resp, nil
+	return &Reply{resp.StatusCode, resp.Header}, nil
 }
 
 // Download opens an answer of any size, such as a log or an asset. A redirect to

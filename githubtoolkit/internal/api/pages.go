@@ -22,7 +22,7 @@ func (c *Client) Pages(ctx context.Context, r Request, visit func(page []byte) (
 	req, err := c.build(r)
 	for count := 1; err == nil; count++ {
 		var page []byte
-		var resp *http.Response
+		var resp *Reply
 		if resp, err = c.decode(req.WithContext(ctx), &page); err != nil {
 			break
 		}

@@ -103,6 +103,21 @@ func TestProbeSaysHowToMendEachLayer(t *testing.T) {
 	w.fails(authTool, probe, "must replace it")
 }
 
+func TestATokenInTheKeyringComesFromGh(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	writeFile(t, filepath.Join(w.home, "gh", "hosts.yml"), "github.com:\n  user: octocat\n")
+	logged := w.withRealGh(nil)
+	w.ok(authTool, args{"action": "probe"}, "no oauth token", "unlock the keyring")
+	expect.Text(t, logged(), "auth token --hostname=github.com")
+
+	unlocked := filepath.Join(w.home, "unlocked-gh")
+	writeFile(t, unlocked, "#!/bin/sh\necho "+fakegithub.Token+"\n")
+	w.start(config{"ghPath": unlocked})
+	w.SetCredential("GITHUB_TOKEN", "")
+	w.ok(authTool, args{"action": "status"}, "gh's login")
+}
+
 func TestLoginAndLogoutThroughTheRealGh(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, nil)
