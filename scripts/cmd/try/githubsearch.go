@@ -25,7 +25,7 @@ func githubsearchScene() scene {
 		},
 		play: func(s *stage) {
 			get := func(link, want string) { s.call(harness.Tool("github_get", harness.Args{"url": link}), link, want) }
-			s.heading("This GitHub is a local stand-in with sample data. No request leaves your machine.")
+			s.heading("This GitHub is a local stand-in with sample data. The real one is not contacted.")
 
 			s.heading("1. The model searches issues.")
 			const query = "rounding repo:example/money"
