@@ -159,6 +159,12 @@ func (d *DSH) Binary(plugin string) string {
 // Start opens a conversation in project, and returns when the model has to answer its first prompt.
 func (d *DSH) Start(project *Project) *Conversation {
 	d.t.Helper()
+	return d.StartIn(project, cmp.Or(d.options.Preset, "standard"))
+}
+
+// StartIn is [DSH.Start] with another agent preset, which only Web has.
+func (d *DSH) StartIn(project *Project, preset string) *Conversation {
+	d.t.Helper()
 	c := &Conversation{dsh: d, lane: d.model.newLane()}
 	if d.options.Profile == Headless {
 		cmd := d.Command("dsh", "--profile", Headless, c.lane.prompt(defaultPrompt))
@@ -169,7 +175,7 @@ func (d *DSH) Start(project *Project) *Conversation {
 		return c
 	}
 	var created struct{ SessionID string }
-	d.API("session.create", map[string]any{"cwd": project.Dir, "agentPreset": cmp.Or(d.options.Preset, "standard")}, &created)
+	d.API("session.create", map[string]any{"cwd": project.Dir, "agentPreset": preset}, &created)
 	c.Session, c.process, c.idle = created.SessionID, d.process, d.web.turnEnds(created.SessionID)
 	c.Prompt(defaultPrompt)
 	return c
