@@ -176,7 +176,7 @@ func TestTheCacheIsBounded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := newCache()
 		for range 40 {
-			key, size := fmt.Sprint(rapid.IntRange(0, 20).Draw(t, "key")), rapid.SampledFrom([]int{0, 5000, 1 << 20, 3 << 20}).Draw(t, "size")
+			key, size := fmt.Sprint(rapid.IntRange(0, 20).Draw(t, "key")), rapid.SampledFrom([]int{0, 5000, largestCached * 3 / 4, cacheBytes}).Draw(t, "size")
 			c.put(key, answer{body: room[:size:size], etag: "x"})
 			held := 0
 			for _, element := range c.byKey {

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	cacheBytes    = 4 << 20
-	largestCached = 2 << 20 // fits the largest file that the API inlines
+	cacheBytes    = 1 << 20 // the collector doubles it, and the process is to stay under 20 MiB
+	largestCached = cacheBytes / 2
 	entryOverhead = 1 << 10 // so that many tiny answers are bounded too
 )
 
