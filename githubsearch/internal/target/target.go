@@ -42,7 +42,7 @@ func (t Target) Complete() (Target, error) {
 	if owner, repo, ok := strings.Cut(t.Repo, "/"); ok && (t.Owner == "" || strings.EqualFold(t.Owner, owner)) {
 		t.Owner, t.Repo = owner, repo
 	}
-	if t.Owner == "" || t.Repo == "" {
+	if t.Repo = strings.TrimSuffix(t.Repo, ".git"); t.Owner == "" || t.Repo == "" {
 		return t, fmt.Errorf("give owner and repo, or a url")
 	}
 	for _, part := range []string{t.Owner, t.Repo} {

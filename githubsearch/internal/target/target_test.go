@@ -43,6 +43,8 @@ func TestLinks(t *testing.T) {
 
 		"https://examplegithub.com/o/r":              "this plugin reads github.com",
 		"https://github.com@example.test/o/r":        "this plugin reads github.com",
+		"o/r/a.go":                                   "not a link to github.com",
+		"o/r.git":                                    repo,
 		"github.com/o":                               "names no repository",
 		"https://github.com/o/r/issues":              "use github_search",
 		"https://github.com/o/r/commit/abc":          "cannot be read",

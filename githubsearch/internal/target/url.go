@@ -43,6 +43,9 @@ func Parse(link string, base *url.URL) (Target, error) {
 	}
 	host := strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.")
 	if hosts := hostsOf(base); !slices.Contains(hosts, host) {
+		if !strings.Contains(host, ".") {
+			return Target{}, fmt.Errorf("url is not a link to %s; give owner, repo and path instead", hosts[0])
+		}
 		return Target{}, fmt.Errorf("the url is on %.100q, but this plugin reads %s; the person sets that with baseUrl", host, hosts[0])
 	}
 	parts := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
@@ -55,7 +58,7 @@ func Parse(link string, base *url.URL) (Target, error) {
 	if len(parts) < 2 {
 		return Target{}, errors.New("the url names no repository; to list an owner's, search for user:NAME")
 	}
-	t, rest := Target{Owner: parts[0], Repo: strings.TrimSuffix(parts[1], ".git")}, parts[2:]
+	t, rest := Target{Owner: parts[0], Repo: parts[1]}, parts[2:]
 	if host == "raw.githubusercontent.com" {
 		rest = append([]string{"raw"}, rest...)
 	}

@@ -58,7 +58,7 @@ func failures(t *testing.T) []failure {
 		{name: "allowance spent", handler: says(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset), want: want("GITHUB_FORBIDDEN", "rate limited", "try in 30 min", "GITHUB_TOKEN")},
 		{name: "secondary limit", handler: says(403, "You have exceeded a secondary rate limit", "X-RateLimit-Remaining", "59", "X-RateLimit-Reset", reset), want: want("GITHUB_FORBIDDEN", "rate limited", "try in 60 s")},
 		{name: "missing", handler: says(404, "Not Found", "X-RateLimit-Remaining", "3", "X-RateLimit-Limit", "60"), want: want("GITHUB_NOT_FOUND", "private", "3 of 60 requests left")},
-		{name: "deleted", handler: says(410, "This issue was deleted"), args: theIssue, want: want("GITHUB_NOT_FOUND", "was deleted")},
+		{name: "deleted", handler: says(410, "This issue was deleted"), args: theIssue, want: want("GITHUB_NOT_FOUND", "o/r#1: HTTP 410", "was deleted")},
 		{name: "invalid", handler: answer(422, `{"message": "Validation Failed", "errors": [{"message": "too long"}, "also this"]}`), want: want("GITHUB_API_ERROR", "Validation Failed: too long: also this")},
 		{name: "outage", handler: says(503, "Unavailable"), want: want("GITHUB_API_ERROR", "503", "try again")},
 		{name: "HTML as success", handler: answer(200, page), want: want("GITHUB_BAD_RESPONSE", "not JSON", "baseUrl")},

@@ -30,13 +30,27 @@ func (t *tools) get(ctx context.Context, s *api.Session, in getInput) (report, e
 	if err != nil {
 		return report{}, api.Errorf(api.BadArgument, "%v.", err)
 	}
+	var r report
+	name := to.Name()
 	switch to.Kind {
 	case target.Issue:
-		return getIssue(ctx, s, to, max(in.StartComment, 1))
+		name += fmt.Sprint("#", to.Number)
+		r, err = getIssue(ctx, s, to, max(in.StartComment, 1))
 	case target.File:
-		return t.getContents(ctx, s, to)
+		name += " " + exact(cmp.Or(to.Path, "/"))
+		r, err = t.getContents(ctx, s, to)
+	default:
+		r, err = getRepo(ctx, s, to)
+		if to.Path != "" || to.Number != 0 || in.StartLine != 0 {
+			r.add("That is only the repository's summary. For a file give kind file and path; for an issue, kind issue and number.")
+		}
 	}
-	return getRepo(ctx, s, to)
+	if err != nil && api.Classify(err).Code == api.NotFound {
+		named := *api.Classify(err) // the original may be shared with other calls
+		named.Text = name + ": " + named.Text
+		return r, &named
+	}
+	return r, err
 }
 
 // targetOf lets an argument override what the url says.

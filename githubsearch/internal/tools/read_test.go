@@ -71,6 +71,11 @@ func TestAnIssueSurvivesItsCommentsFailing(t *testing.T) {
 	expect(t, h.Call("github_get", theIssue), "The body", "@ghost", "startComment 1", "rate limited")
 }
 
+func TestASummaryInPlaceOfAFileSaysSo(t *testing.T) {
+	h := start(t, "", answer(200, object{"full_name": "o/r"}))
+	expect(t, h.Call("github_get", `{"kind": "repo", "repo": "o/r", "path": "f"}`), "give kind file")
+}
+
 func TestANearlySpentAllowanceIsMentioned(t *testing.T) {
 	for left, mentioned := range map[string]bool{"59": false, "13": false, "12": true, "0": true} {
 		h := start(t, "", answer(200, object{"full_name": "o/r"}, "X-RateLimit-Limit", "60", "X-RateLimit-Remaining", left))
