@@ -124,6 +124,25 @@ need_github() {
   export DSH_PLUGINS_GITHUB=$PINNED
 }
 
+find_chromium() {
+  local name
+  for name in chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    command -v "$name" && return
+  done
+}
+
+# conda-forge has no Chromium, so only root on Debian gets one installed.
+need_chromium() {
+  [ -z "${DSH_PLUGINS_CHROMIUM:-}" ] || return 0
+  if ! find_chromium >/dev/null && have apt-get && [ "$(id -u)" -eq 0 ]; then
+    say "Installing Chromium with apt-get"
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium; } >/dev/null
+  fi
+  DSH_PLUGINS_CHROMIUM=$(find_chromium) ||
+    die "the browser tests need Chromium or Chrome. Install one (apt install chromium), or set DSH_PLUGINS_CHROMIUM to its path."
+  export DSH_PLUGINS_CHROMIUM
+}
+
 build_golangci_lint() {
   say "Building it from source, which takes a few minutes."
   GOWORK=off GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"

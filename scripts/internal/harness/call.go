@@ -53,3 +53,8 @@ func (r Result) Failed() bool { return strings.HasPrefix(r.Text, "Error:") }
 
 // All returns the result and the notices as one text.
 func (r Result) All() string { return strings.Join(append([]string{r.Text}, r.Notices...), "\n") }
+
+// Bash calls DSH's shell.
+func Bash(command string) Call {
+	return Tool("bash", Args{"command": command, "description": "Run a command"})
+}

@@ -50,7 +50,7 @@ func (c *Conversation) Send(calls ...Call) {
 // Receive waits for the results of the last [Conversation.Send], in its order.
 func (c *Conversation) Receive() []Result {
 	c.dsh.t.Helper()
-	c.await()
+	c.Await()
 	messages := c.waiting.Messages
 	var results []Result
 	for _, id := range c.sent {
@@ -75,7 +75,7 @@ func (c *Conversation) Subagent(work func(child *Conversation)) Result {
 	c.dsh.t.Helper()
 	child := &Conversation{dsh: c.dsh, lane: c.dsh.model.newLane(), process: c.process}
 	c.Send(Tool("subagent", Args{"description": "Do a part", "prompt": child.lane.prompt(defaultPrompt), "run_in_background": false}))
-	child.await()
+	child.Await()
 	work(child)
 	child.reply(map[string]any{"content": "My part is done."})
 	return c.Receive()[0]
@@ -102,8 +102,35 @@ func (c *Conversation) Prompt(text string) {
 	c.dsh.t.Helper()
 	content := []any{map[string]string{"type": "text", "text": c.lane.prompt(text)}}
 	c.dsh.API("session.prompt", map[string]any{"sessionId": c.Session, "mode": "queue", "content": content}, nil)
-	c.await()
+	c.Await()
 }
+
+// Commands returns the names in an open conversation's / menu, on the web.
+func (c *Conversation) Commands() []string {
+	c.dsh.t.Helper()
+	var listed []struct{ Name string }
+	c.dsh.API("commands/list", map[string]any{"args": map[string]string{"agentId": c.Session}}, &listed)
+	names := make([]string, len(listed))
+	for i, command := range listed {
+		names[i] = command.Name
+	}
+	return names
+}
+
+// Slash runs a line such as "/compact" in an idle conversation on the web, and
+// returns what the person is shown. If it starts a turn, follow it with [Conversation.Await].
+func (c *Conversation) Slash(line string) string {
+	c.dsh.t.Helper()
+	var ran struct{ Result struct{ Kind, Text string } }
+	c.dsh.API("commands/execute", map[string]any{"args": map[string]any{"agentId": c.Session, "line": line, "images": []any{}}}, &ran)
+	if ran.Result.Kind != "success" {
+		c.dsh.t.Fatalf("%s gave %+v", line, ran.Result)
+	}
+	return ran.Result.Text
+}
+
+// Last returns the newest request to the model.
+func (c *Conversation) Last() *Request { return c.Requests[len(c.Requests)-1] }
 
 func (c *Conversation) reply(delta map[string]any) {
 	c.dsh.t.Helper()
@@ -114,7 +141,8 @@ func (c *Conversation) reply(delta map[string]any) {
 	c.waiting = nil
 }
 
-func (c *Conversation) await() {
+// Await returns when the model has to answer a turn that something else has started.
+func (c *Conversation) Await() {
 	c.dsh.t.Helper()
 	if !c.next() {
 		c.dsh.t.Fatalf("the turn ended early\n%s", c.process)

@@ -91,6 +91,9 @@ func (d *DSH) configure() {
 	for row, config := range d.options.Config {
 		patch = append(patch, map[string]any{"id": row, "config": config})
 	}
+	if !d.options.Live {
+		writeFile(d.t, filepath.Join(d.Home, "settings.yaml"), []byte("ui-onboarding: {welcomeNoticeVersion: 2026-08-13.1}\n"))
+	}
 	extras := slices.Clone(d.options.Extras)
 	if d.options.Attended && d.options.Profile == Headless {
 		file := filepath.Join(Root(d.t), "scripts", "internal", "harness", "person.mjs")
@@ -171,7 +174,7 @@ func (d *DSH) StartIn(project *Project, preset string) *Conversation {
 		cmd.Dir = project.Dir
 		d.process = start(d.t, cmd)
 		c.process = d.process
-		c.await()
+		c.Await()
 		return c
 	}
 	var created struct{ SessionID string }

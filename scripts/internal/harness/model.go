@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -51,9 +52,10 @@ func (l *lane) prompt(text string) string { return text + " " + l.marker }
 type model struct {
 	url string
 
-	mu    sync.Mutex
-	lanes map[string]*lane
-	calls map[string]*sent // by call id
+	mu       sync.Mutex
+	lanes    map[string]*lane
+	sessions map[string]*lane // by id, once seen; "" has the lane for the next new one without a marker
+	calls    map[string]*sent // by call id
 }
 
 // sent is a call that the model has made.
@@ -63,7 +65,7 @@ type sent struct {
 }
 
 func newModel(t T) *model {
-	m := &model{lanes: map[string]*lane{}, calls: map[string]*sent{}}
+	m := &model{lanes: map[string]*lane{}, sessions: map[string]*lane{}, calls: map[string]*sent{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /chat/completions", m.complete)
 	mux.HandleFunc("POST "+approvalPath, func(w http.ResponseWriter, r *http.Request) {
@@ -96,10 +98,20 @@ func (m *model) laneOf(request *Request) *lane {
 	defer m.mu.Unlock()
 	for _, message := range slices.Backward(request.Messages) {
 		if l := m.lanes[markerPattern.FindString(message.Content)]; l != nil && message.Role == "user" {
+			m.sessions[request.session] = l
 			return l
 		}
 	}
-	return nil
+	// A summary has replaced the marker, or the prompt was typed into the page.
+	l := cmp.Or(m.sessions[request.session], m.sessions[""])
+	m.sessions[request.session] = l
+	return l
+}
+
+func (m *model) takeUnmarked(l *lane) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.sessions[""] = l
 }
 
 func (m *model) complete(w http.ResponseWriter, r *http.Request) {

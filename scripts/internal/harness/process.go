@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -58,7 +59,7 @@ func (p *process) output(stream string) string {
 
 // String is for failure messages.
 func (p *process) String() string {
-	return fmt.Sprintf("DSH's stdout:\n%s\nDSH's stderr:\n%s", p.output("stdout"), p.output("stderr"))
+	return fmt.Sprintf("Its stdout:\n%s\nIts stderr:\n%s", p.output("stdout"), p.output("stderr"))
 }
 
 // Stderr returns what the newest DSH process has written there.
@@ -114,4 +115,20 @@ func (d *DSH) KillPlugin(plugin string) {
 	check(d.t, err)
 	check(d.t, victim.Kill())
 	Eventually(d.t, plugin+" to end", func() bool { return victim.Signal(syscall.Signal(0)) != nil })
+}
+
+// await waits for a program to print its address, which is the pattern's group.
+func (p *process) await(t T, stream string, pattern *regexp.Regexp) string {
+	t.Helper()
+	var found []string
+	Eventually(t, p.cmd.Path+" to print its address", func() bool {
+		select {
+		case <-p.exited:
+			t.Fatalf("%s did not start\n%s", p.cmd.Path, p)
+		default:
+		}
+		found = pattern.FindStringSubmatch(p.output(stream))
+		return found != nil
+	})
+	return found[1]
 }

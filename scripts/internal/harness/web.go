@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"regexp"
 	"sync"
+	"sync/atomic"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -19,6 +20,8 @@ import (
 type web struct {
 	url   string
 	turns sync.Map // session id to chan struct{}
+
+	watched atomic.Bool // a browser is open, and answers the approvals
 }
 
 var urlPattern = regexp.MustCompile(`dsh web: (http://[^/\s]+)\S*\s`)
@@ -30,17 +33,7 @@ func (d *DSH) URL() string {
 		return d.web.url
 	}
 	d.process = start(d.t, d.Command("dsh", "--profile", Web, "--no-open", "--host", "127.0.0.1", "--port", "0"))
-	var found []string
-	Eventually(d.t, "DSH to print its address", func() bool {
-		select {
-		case <-d.process.exited:
-			d.t.Fatalf("DSH did not start\n%s", d.process)
-		default:
-		}
-		found = urlPattern.FindStringSubmatch(d.process.output("stdout"))
-		return found != nil
-	})
-	d.web = &web{url: found[1]}
+	d.web = &web{url: d.process.await(d.t, "stdout", urlPattern)}
 	if d.options.Live {
 		return d.web.url
 	}
@@ -98,7 +91,7 @@ func (w *web) listen(ctx context.Context, socket *websocket.Conn, person *model)
 			case w.turnEnds(p.SessionID) <- struct{}{}:
 			default:
 			}
-		case p.Type == "approval/requested":
+		case p.Type == "approval/requested" && !w.watched.Load():
 			value := map[string]string{"sessionId": p.SessionID, "approvalId": p.ApprovalID, "outcome": person.answer(p.approval)}
 			response := map[string]any{"type": "client-response", "rpcId": frame.RPCID, "result": map[string]any{"ok": true, "value": value}}
 			if post(w.url+"/api/respond", response, new(any)) != nil {

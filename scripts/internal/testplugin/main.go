@@ -13,6 +13,7 @@ import (
 
 type config struct {
 	Greeting string `json:"greeting" default:"Hello" doc:"How greet begins."`
+	Reminder string `json:"reminder,omitempty" doc:"What the model is told when it wants to end a turn."`
 }
 
 type greeting struct {
@@ -29,7 +30,10 @@ type note struct {
 }
 
 func main() {
-	os.Exit(plugin.Plugin[config]{Name: "testplugin", Summary: "A plugin for tests", New: features}.Main())
+	os.Exit(plugin.Plugin[config]{
+		Name: "testplugin", Summary: "A plugin for tests", New: features,
+		FailClosed: []string{plugin.Redaction}, OnPath: true,
+	}.Main())
 }
 
 func features(c config) (plugin.Features, error) {
@@ -41,7 +45,16 @@ func features(c config) (plugin.Features, error) {
 		plugin.NewTool("explode", "Panic.", func(context.Context, plugin.Caller, struct{}) (plugin.Result, error) {
 			panic("a panic on request")
 		}),
-	}}, nil
+		plugin.NewTool("count", "Count in the background, to a number or for ever.", count),
+		plugin.NewTool("swap_credential", "Store a credential, and show the one before.", swapCredential),
+	},
+		Prompt: "Greet in the form ${{ name }}.",
+		Redact: hideMarker,
+		Routes: []plugin.Route{plugin.NewRoute("who", func(_ context.Context, request plugin.Request, _ struct{}) (any, error) {
+			return request, nil
+		})},
+		Watch: &plugin.Watch{TurnEnd: c.remind},
+	}, nil
 }
 
 func (c config) greet(_ context.Context, caller plugin.Caller, in greeting) (plugin.Result, error) {

@@ -1,0 +1,138 @@
+package harness
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A Page is DSH's web UI in headless Chromium, with the caller as the person.
+// Elements are found by a CSS selector and a regular expression for their text,
+// and waited for.
+type Page struct {
+	Rod *rod.Page // for whatever the methods lack
+	dsh *DSH
+}
+
+// Composer selects the field for prompts, once it takes text.
+const Composer = "textarea:read-write"
+
+var devToolsPattern = regexp.MustCompile(`DevTools listening on (ws://\S+)\n`)
+
+// Browse opens a blank conversation in project, with "en" or "zh" as the browser's
+// language. From then on, approvals are left to the page.
+func (d *DSH) Browse(project *Project, language string) *Page {
+	d.t.Helper()
+	d.API("workspace.create", map[string]string{"path": project.Dir}, nil)
+	d.web.watched.Store(true)
+
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--remote-debugging-port=0", "--user-data-dir=" + Scratch(d.t), "--accept-lang=" + language,
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium does not start as root otherwise
+	}
+	chromium := start(d.t, exec.Command(setup(d.t, "need_chromium", "DSH_PLUGINS_CHROMIUM"), args...))
+	browser := rod.New().ControlURL(chromium.await(d.t, "stderr", devToolsPattern)).NoDefaultDevice()
+	check(d.t, browser.Connect())
+	d.t.Cleanup(func() { _ = browser.Close() }) // it is killed next anyway
+	page, err := browser.Page(proto.TargetCreateTarget{})
+	check(d.t, err)
+	check(d.t, page.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: 1100, Height: 720, DeviceScaleFactor: 1}))
+	check(d.t, page.Navigate(d.URL()))
+	p := &Page{Rod: page, dsh: d}
+	p.Find(Composer, "")
+	return p
+}
+
+// Start sends a prompt from the composer, and returns when the model has to answer it.
+func (p *Page) Start(prompt string) *Conversation {
+	p.dsh.t.Helper()
+	c := &Conversation{dsh: p.dsh, lane: p.dsh.model.newLane(), process: p.dsh.process}
+	p.dsh.model.takeUnmarked(c.lane)
+	p.Type(Composer, prompt)
+	p.Press(input.Enter)
+	c.Await()
+	c.idle = p.dsh.web.turnEnds(c.Session)
+	return c
+}
+
+// Find waits for an element.
+func (p *Page) Find(selector, text string) *rod.Element {
+	p.dsh.t.Helper()
+	element, err := p.Rod.Timeout(patience / 2).ElementByJS(rod.Eval(
+		`(selector, text) => [...document.querySelectorAll(selector)].find(e => new RegExp(text).test(e.innerText)) ?? null`, selector, text))
+	if err != nil {
+		p.dsh.t.Fatalf("found no %s with the text /%s/ (%v). The page says:\n%s\n%s", selector, text, err, p.Eval(`() => document.body.innerText`), p.dsh.process)
+	}
+	return element.CancelTimeout()
+}
+
+// Gone waits until no element matches.
+func (p *Page) Gone(selector string) {
+	p.dsh.t.Helper()
+	Eventually(p.dsh.t, selector+" to go", func() bool { return p.Eval(`s => !document.querySelector(s)`, selector) == "true" })
+}
+
+// Click clicks an element with the mouse.
+func (p *Page) Click(selector, text string) {
+	p.dsh.t.Helper()
+	check(p.dsh.t, p.Find(selector, text).Timeout(patience).Click(proto.InputMouseButtonLeft, 1))
+}
+
+// Type adds text at the cursor of a field.
+func (p *Page) Type(selector, text string) {
+	p.dsh.t.Helper()
+	check(p.dsh.t, p.Find(selector, "").Focus())
+	check(p.dsh.t, p.Rod.InsertText(text))
+}
+
+// Press presses keys, one after another.
+func (p *Page) Press(keys ...input.Key) {
+	p.dsh.t.Helper()
+	check(p.dsh.t, p.Rod.Keyboard.Type(keys...))
+}
+
+// Eval calls a JavaScript function in the page, awaits it, and returns its value as text.
+func (p *Page) Eval(function string, args ...any) string {
+	p.dsh.t.Helper()
+	result, err := p.Rod.Timeout(patience).Eval(function, args...)
+	check(p.dsh.t, err)
+	return result.Value.Str()
+}
+
+// SetDark changes the browser's colour scheme, and waits for DSH to follow.
+func (p *Page) SetDark(dark bool) {
+	p.dsh.t.Helper()
+	scheme, body := "light", "body:not([data-ds-dark-theme])"
+	if dark {
+		scheme, body = "dark", "body[data-ds-dark-theme]"
+	}
+	check(p.dsh.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(p.Rod))
+	p.Find(body, "")
+}
+
+// Reload loads the page again.
+func (p *Page) Reload() {
+	p.dsh.t.Helper()
+	check(p.dsh.t, p.Rod.Reload())
+}
+
+// Shot saves the page as NAME.png in the folder that DSH_PLUGINS_SHOTS names, if that is set.
+func (p *Page) Shot(name string) {
+	p.dsh.t.Helper()
+	if dir := os.Getenv("DSH_PLUGINS_SHOTS"); dir != "" {
+		p.Eval(`() => new Promise(done => setTimeout(done, 400))`) // for transitions
+		picture, err := p.Rod.Screenshot(false, nil)
+		check(p.dsh.t, err)
+		writeFile(p.dsh.t, filepath.Join(dir, name+".png"), picture)
+	}
+}
