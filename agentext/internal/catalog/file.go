@@ -1,0 +1,144 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/dshplugins/dsh-plugins/agentext/internal/frontmatter"
+)
+
+const maxFile = 4 << 20
+
+// A File is where a definition is kept.
+type File struct {
+	Path string // absolute, and through the link if there is one
+	Root *Root
+
+	real  string
+	stamp stamp
+}
+
+// Changed reports whether the file may differ from what the catalog saw.
+func (f *File) Changed() bool { return watch{f.Path, f.stamp}.changed() }
+
+// document reads the file again. A link that now leads elsewhere has not been
+// judged, so it is not followed.
+func (f *File) document() (*frontmatter.Document, error) {
+	real, err := resolve(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	if real != f.real {
+		return nil, fmt.Errorf("%s has just become a link to another file; try again", f.Path)
+	}
+	text, _, err := new(reader).read(real)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Path, err)
+	}
+	return frontmatter.Parse(strings.ToValidUTF8(text, "\uFFFD"))
+}
+
+// trimBody keeps the indentation of the first line.
+func trimBody(body string) string {
+	body = strings.TrimRight(body, " \t\n")
+	blank := len(body) - len(strings.TrimLeft(body, " \t\n"))
+	return body[strings.LastIndexByte(body[:blank], '\n')+1:]
+}
+
+// A stamp tells versions of a file apart without reading it. The zero stamp is
+// that of a file that is absent.
+type stamp struct {
+	size, modified, changed int64
+
+	// young is set if the file had changed so recently that a further change
+	// could get the same times. Such a stamp proves nothing.
+	young bool
+}
+
+func stampOf(info fs.FileInfo) stamp {
+	s := stamp{size: info.Size(), modified: info.ModTime().UnixNano(), changed: changeTime(info)}
+	tick := 30 * time.Millisecond
+	if s.changed%int64(10*time.Millisecond) == 0 {
+		tick = 2 * time.Second // a file system with coarse times
+	}
+	s.young = time.Since(time.Unix(0, s.changed)).Abs() < tick
+	return s
+}
+
+func stampAt(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stampOf(info)
+}
+
+type watch struct {
+	path  string
+	stamp stamp
+}
+
+func (w watch) changed() bool { return w.stamp.young || stampAt(w.path) != w.stamp }
+
+// A reader reuses its buffers from file to file.
+type reader struct {
+	raw     bytes.Buffer
+	decoded []byte
+}
+
+var errIrregular = errors.New("it is not a regular file")
+
+// read returns a file's text with "\n" for line ends. Its errors omit the path.
+func (r *reader) read(path string) (string, stamp, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe must not stall it
+	if err != nil {
+		return "", stampAt(path), unreadable(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", stamp{}, unreadable(err)
+	}
+	s := stampOf(info)
+	if !info.Mode().IsRegular() {
+		return "", s, errIrregular
+	}
+	r.raw.Reset()
+	if s.size <= maxFile {
+		_, err = r.raw.ReadFrom(io.LimitReader(file, maxFile+1))
+	}
+	if s.size > maxFile || r.raw.Len() > maxFile {
+		return "", s, fmt.Errorf("it is over %d MiB; move the bulk into a file that it refers to", maxFile>>20)
+	}
+	if err == nil {
+		r.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), r.decoded[:0], r.raw.Bytes())
+	}
+	if err != nil {
+		return "", s, unreadable(err)
+	}
+	if bytes.IndexByte(r.decoded, 0) >= 0 {
+		return "", s, errors.New("it holds NUL bytes, so it is binary or UTF-16 without a byte order mark; save it as UTF-8")
+	}
+	text := string(r.decoded)
+	if strings.Contains(text, "\r") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	}
+	return text, s, nil
+}
+
+func unreadable(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("it cannot be read: %w", err)
+}

@@ -1,0 +1,82 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/agentext/internal/frontmatter"
+)
+
+// A Skill has what DSH asks of a skill provider. Its source and rank are its Root's.
+type Skill struct {
+	File
+	Name, Description, WhenToUse  string
+	ModelInvocable, UserInvocable bool
+	Metadata                      map[string]any // fit for JSON; nil if there is none
+	Folder                        string         // where its relative paths start
+}
+
+func (s *Skill) key() string { return s.Name }
+
+// Body reads the skill's instructions.
+func (s *Skill) Body() (string, error) {
+	doc, err := s.document()
+	if err != nil {
+		return "", err
+	}
+	return trimBody(doc.Body), nil
+}
+
+func (p *parsed) skill(doc *frontmatter.Document, bundle bool) {
+	given := doc.Text("name")
+	s := &Skill{File: p.File, Name: given, Description: doc.Prose("description"), Folder: filepath.Dir(p.Path)}
+	if s.Description == "" {
+		if bundle || given != "" {
+			p.fault(Skipped, `it has no description; open the file with a header between "---" lines that has name and description`)
+		} else {
+			p.note(Skipped, "it has no name and description, so it is not a skill")
+		}
+		return
+	}
+	// A flag that cannot be read costs the skill, lest a private one be offered.
+	disabled, errDisabled := doc.Bool("disable-model-invocation", false)
+	model, errModel := doc.Bool("model-invocable", true)
+	user, errUser := doc.Bool("user-invocable", true)
+	if err := errors.Join(errDisabled, errModel, errUser); err != nil {
+		p.fault(Skipped, strings.ReplaceAll(err.Error(), "\n", "; "))
+		return
+	}
+	s.ModelInvocable, s.UserInvocable = model && !disabled, user
+	if !validSkill(given) {
+		place := stem(p.Path)
+		if bundle {
+			place = filepath.Base(s.Folder)
+		}
+		if s.Name = place; !validSkill(place) {
+			s.Name = cmp.Or(slug(given, ""), slug(place, ""))
+		}
+		if s.Name == "" {
+			p.fault(Skipped, `its name has no letter from a to z, which DSH needs; add "name: my-skill" to its header`)
+			return
+		}
+		p.note(Repaired, fmt.Sprintf("its name %.80q is not in kebab-case, so it is called %s", given, s.Name))
+	}
+	if bundle && p.real != p.Path && filepath.Base(p.real) == filepath.Base(p.Path) {
+		s.Folder = filepath.Dir(p.real) // where the resources are, also if only the file is a link
+	}
+	s.WhenToUse, s.Metadata = doc.Prose("whenToUse"), doc.Map("metadata")
+	p.advise(doc)
+	p.definition = s
+}
+
+func validSkill(name string) bool {
+	for word := range strings.SplitSeq(name, "-") {
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,174 @@
+// Package frontmatter reads the YAML header of a Markdown file as people write it.
+//
+// The header is cut at its top-level keys and each is parsed alone, when it is
+// asked for, so one bad key never costs another. Keys are compared without regard
+// to letter case, "-" and "_".
+package frontmatter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	maxHeader     = 64 << 10
+	maxQuoteLines = 50
+)
+
+// ErrTooLarge is the only error of Parse.
+var ErrTooLarge = errors.New("its header is over 64 KiB; move the long text into the body")
+
+// A Document is a parsed file. The values that it returns share no memory with
+// the body, so keeping them does not keep the file.
+type Document struct {
+	Body      string
+	HasHeader bool
+	Unclosed  bool     // keys follow an opening "---" that nothing closes; all is Body
+	Repairs   []string // what had to be guessed for the keys read so far
+
+	header string
+	fields []field
+}
+
+// A field is a key with all the text from its colon to the next key.
+type field struct{ key, raw string }
+
+// Parse takes text whose lines end in "\n".
+func Parse(text string) (*Document, error) {
+	d := &Document{Body: text}
+	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	if !isFence(first) {
+		return d, nil
+	}
+	size := 0
+	for line := range strings.Lines(rest) {
+		if !isFence(line) {
+			size += len(line)
+			continue
+		}
+		if size > maxHeader {
+			if opensWithKey(rest) {
+				return nil, ErrTooLarge
+			}
+			return d, nil
+		}
+		d.header = strings.Clone(rest[:size])
+		var prose bool
+		if d.fields, prose = split(d.header); len(d.fields) > 0 || !prose {
+			d.Body, d.HasHeader = rest[size+len(line):], true
+		}
+		return d, nil
+	}
+	d.Unclosed = opensWithKey(rest)
+	return d, nil
+}
+
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "---") && strings.TrimRight(line, "- \t\n") == ""
+}
+
+func opensWithKey(text string) bool {
+	_, _, ok := cutKey(strings.TrimLeft(text, " \t\n"))
+	return ok
+}
+
+// split also reports whether text that is no comment comes before the first key.
+func split(header string) (fields []field, prose bool) {
+	fields = make([]field, 0, 8)
+	margin, start, offset, quotedTo := len(header), 0, 0, 0
+	for line := range strings.Lines(header) {
+		at := offset
+		offset += len(line)
+		text := strings.TrimLeft(line, " \t")
+		indent := len(line) - len(text)
+		key, value, ok := cutKey(text)
+		switch {
+		case ok && indent <= margin && at >= quotedTo:
+			margin, start = indent, offset-len(value)
+			quotedTo = start + quotedLines(header[start:])
+			fields = append(fields, field{key, value})
+		case len(fields) > 0:
+			fields[len(fields)-1].raw = header[start:offset]
+		case text != "\n" && !strings.HasPrefix(text, "#"):
+			prose = true
+		}
+	}
+	return fields, prose
+}
+
+func cutKey(line string) (key, value string, ok bool) {
+	key, value, ok = strings.Cut(line, ":")
+	key = strings.Trim(key, `"' `)
+	if !ok || key == "" || key[0] == '-' || key[0] == '#' || strings.HasPrefix(value, "//") || strings.ContainsAny(key, "\n*[{/") {
+		return "", "", false
+	}
+	return key, value, true
+}
+
+// quotedLines returns the length of a quoted value that spans lines, some of
+// which may look like keys, or else 0.
+func quotedLines(raw string) int {
+	value := strings.TrimLeft(raw, " \t")
+	if value == "" || value[0] != '"' && value[0] != '\'' {
+		return 0
+	}
+	size, count := 0, 0
+	for line := range strings.Lines(raw) {
+		size += len(line)
+		if count++; count > maxQuoteLines {
+			break
+		}
+		if strings.HasSuffix(strings.TrimSpace(line), value[:1]) {
+			if count > 1 && parse(raw[:size]) != nil {
+				return size
+			}
+			break
+		}
+	}
+	return 0
+}
+
+// Has reports whether the header holds key.
+func (d *Document) Has(key string) bool { return len(d.all(key)) > 0 }
+
+func (d *Document) all(key string) (raws []string) {
+	for _, f := range d.fields {
+		if sameKey(f.key, key) {
+			raws = append(raws, f.raw)
+		}
+	}
+	return raws
+}
+
+func (d *Document) last(key string) string {
+	raws := d.all(key)
+	if len(raws) == 0 {
+		return ""
+	}
+	if len(raws) > 1 {
+		d.repair(key, "is given more than once; the last is used")
+	}
+	return raws[len(raws)-1]
+}
+
+func sameKey(a, b string) bool {
+	for ; ; a, b = a[1:], b[1:] {
+		for a != "" && (a[0] == '-' || a[0] == '_') {
+			a = a[1:]
+		}
+		for b != "" && (b[0] == '-' || b[0] == '_') {
+			b = b[1:]
+		}
+		if a == "" || b == "" || a[0]|0x20 != b[0]|0x20 {
+			return a == b
+		}
+	}
+}
+
+func (d *Document) repair(key, what string) {
+	if text := fmt.Sprintf("%s %s", key, what); !slices.Contains(d.Repairs, text) {
+		d.Repairs = append(d.Repairs, text)
+	}
+}
