@@ -77,7 +77,7 @@ func (c *Cache) get(dir string, check bool) *Catalog {
 		known = c.finder.scan(e.project, nil)
 	case !check && !suspect && now.Sub(e.checked) < maxAge:
 		return known
-	case slices.ContainsFunc(known.watched, watch.changed):
+	case anyChanged(known.watched):
 		known = c.finder.scan(e.project, known.parsed)
 	}
 	e.checked = now

@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -27,9 +26,6 @@ type File struct {
 	real  string
 	stamp stamp
 }
-
-// Changed reports whether the file may differ from what the catalog saw.
-func (f *File) Changed() bool { return watch{f.Path, f.stamp}.changed() }
 
 // document reads the file again. A link that now leads elsewhere has not been
 // judged, so it is not followed.
@@ -54,41 +50,6 @@ func trimBody(body string) string {
 	blank := len(body) - len(strings.TrimLeft(body, " \t\n"))
 	return body[strings.LastIndexByte(body[:blank], '\n')+1:]
 }
-
-// A stamp tells versions of a file apart without reading it. The zero stamp is
-// that of a file that is absent.
-type stamp struct {
-	size, modified, changed int64
-
-	// young is set if the file had changed so recently that a further change
-	// could get the same times. Such a stamp proves nothing.
-	young bool
-}
-
-func stampOf(info fs.FileInfo) stamp {
-	s := stamp{size: info.Size(), modified: info.ModTime().UnixNano(), changed: changeTime(info)}
-	tick := 30 * time.Millisecond
-	if s.changed%int64(10*time.Millisecond) == 0 {
-		tick = 2 * time.Second // a file system with coarse times
-	}
-	s.young = time.Since(time.Unix(0, s.changed)).Abs() < tick
-	return s
-}
-
-func stampAt(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stampOf(info)
-}
-
-type watch struct {
-	path  string
-	stamp stamp
-}
-
-func (w watch) changed() bool { return w.stamp.young || stampAt(w.path) != w.stamp }
 
 // A reader reuses its buffers from file to file.
 type reader struct {

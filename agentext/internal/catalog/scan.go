@@ -120,7 +120,7 @@ func inside(folders []string, path string) bool {
 }
 
 func (s *scan) load(root *Root, file place) *parsed {
-	if p := s.earlier[file.path]; p != nil && p.real == file.real && *p.Root == *root && !p.Changed() {
+	if p := s.earlier[file.path]; p != nil && p.real == file.real && *p.Root == *root && !p.watch().changed() {
 		return p
 	}
 	p := &parsed{File: File{Path: file.path, Root: root, real: file.real}}
@@ -160,7 +160,7 @@ func (s *scan) load(root *Root, file place) *parsed {
 func (s *scan) add(p *parsed) {
 	c := s.catalog
 	c.parsed[p.Path] = p
-	c.watched = append(c.watched, watch{p.Path, p.stamp})
+	c.watched = append(c.watched, p.watch())
 	if p.definition != nil {
 		key := visit{p.Root.Kind, p.definition.key()}
 		if winner := s.winners[key]; winner != nil {

@@ -38,7 +38,7 @@ type field struct{ key, raw string }
 // Parse takes text whose lines end in "\n".
 func Parse(text string) (*Document, error) {
 	d := &Document{Body: text}
-	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	first, rest, _ := strings.Cut(skipComments(text), "\n")
 	if !isFence(first) {
 		return d, nil
 	}
@@ -54,7 +54,7 @@ func Parse(text string) (*Document, error) {
 			}
 			return d, nil
 		}
-		d.header = strings.Clone(rest[:size])
+		d.header = strings.Clone(strings.ReplaceAll(rest[:size], "\u00a0", " ")) // as pasted from a web page
 		var prose bool
 		if d.fields, prose = split(d.header); len(d.fields) > 0 || !prose {
 			d.Body, d.HasHeader = rest[size+len(line):], true
@@ -63,6 +63,21 @@ func Parse(text string) (*Document, error) {
 	}
 	d.Unclosed = opensWithKey(rest)
 	return d, nil
+}
+
+// skipComments passes over blank lines, and over the HTML comments that generators
+// put above a header.
+func skipComments(text string) string {
+	text = strings.TrimLeft(text, " \t\n")
+	rest := text
+	for strings.HasPrefix(rest, "<!--") {
+		_, rest, _ = strings.Cut(rest, "-->")
+		rest = strings.TrimLeft(rest, " \t\n")
+	}
+	if _, header, _ := strings.Cut(rest, "\n"); opensWithKey(header) {
+		return rest
+	}
+	return text
 }
 
 func isFence(line string) bool {

@@ -30,10 +30,21 @@ func (d *Document) List(key string) []string {
 	return items
 }
 
-// simpleList reads a simple value, or a block list of them.
+// simpleList reads a simple value, a block list of them, or a line of quoted ones.
 func simpleList(raw string) (values []string, ok bool) {
 	if value, ok := simple(raw); ok {
 		return []string{value}, true
+	}
+	if flow, ok := strings.CutPrefix(raw, " ["); ok {
+		flow, closed := strings.CutSuffix(flow, "]\n")
+		for _, item := range cut(flow) {
+			value, ok := simple(" " + item)
+			if !closed || !ok || value == strings.TrimSpace(item) {
+				return nil, false
+			}
+			values = append(values, value)
+		}
+		return values, true
 	}
 	block, ok := strings.CutPrefix(raw, "\n")
 	if !ok {

@@ -27,8 +27,10 @@ func (d *Document) text(key, raw string) string {
 	if value, ok := simple(raw); ok {
 		return strings.TrimSpace(value)
 	}
-	if value, ok := scalar(d.node(raw)); ok {
-		return strings.TrimSpace(value)
+	if !strings.HasPrefix(raw, " [") { // a list or a fault, and never text
+		if value, ok := scalar(d.node(raw)); ok {
+			return strings.TrimSpace(value)
+		}
 	}
 	d.repair(key, "is not YAML text and was read as written; put it in quotes")
 	var words []string

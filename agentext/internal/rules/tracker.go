@@ -75,7 +75,7 @@ func (t *Tracker) Step(session, dir string) string {
 	defer c.mu.Unlock()
 	known := t.cache.Recent(dir)
 	due, relevant := c.due(known)
-	if slices.ContainsFunc(relevant, (*catalog.Rule).Changed) {
+	if catalog.Changed(relevant) {
 		known = t.cache.Fresh(dir)
 		due, _ = c.due(known)
 	}

@@ -2,6 +2,11 @@
 
 package catalog
 
-import "io/fs"
+import (
+	"io/fs"
+	"slices"
+)
 
 func changeTime(info fs.FileInfo) int64 { return info.ModTime().UnixNano() }
+
+func anyChanged(watches []watch) bool { return slices.ContainsFunc(watches, watch.changed) }
