@@ -84,7 +84,8 @@ func conformObject(s *jsonschema.Schema, key string, fields map[string]any, secr
 		if property == nil {
 			return nil, unknownKey(key, given, s.PropertyOrder)
 		}
-		if fields[given] == nil {
+		// Models often send "" for a choice that they mean to leave out.
+		if fields[given] == nil || fields[given] == "" && property.Enum != nil {
 			continue
 		}
 		if _, twice := clean[name]; twice {
