@@ -11,7 +11,7 @@ import (
 
 const (
 	maxProjects = 32
-	maxAge      = time.Second
+	maxAge      = 3 * time.Second // longer than DSH takes to ask for a fresh revision
 )
 
 // A Cache keeps the catalogs of the projects used last. It is safe for concurrent
@@ -42,8 +42,8 @@ func NewCache(f *Finder, now func() time.Time) *Cache { return &Cache{finder: f,
 // Fresh returns the catalog for the absolute folder dir as the disk has it now.
 func (c *Cache) Fresh(dir string) *Catalog { return c.get(dir, true) }
 
-// Recent is Fresh without the check, if the last one is under a second old and
-// nothing has been reported to Touched or Expire since.
+// Recent is Fresh without the check, if the last one is under three seconds old,
+// nothing has been reported to Touched since, and no rule has come or gone.
 func (c *Cache) Recent(dir string) *Catalog { return c.get(dir, false) }
 
 // Touched reports that a file may have been written. It costs little unless the
@@ -59,14 +59,6 @@ func (c *Cache) Touched(path toolcall.Path) {
 	}
 }
 
-// Expire reports that any file may have been written, as by a shell command or
-// by the person between two turns.
-func (c *Cache) Expire() {
-	for _, e := range c.all() {
-		e.suspect.Store(true)
-	}
-}
-
 func (c *Cache) get(dir string, check bool) *Catalog {
 	e := c.entry(toolcall.Root(dir))
 	e.mu.Lock()
@@ -75,7 +67,7 @@ func (c *Cache) get(dir string, check bool) *Catalog {
 	switch suspect := e.suspect.Swap(false); {
 	case known == nil:
 		known = c.finder.scan(e.project, nil)
-	case !check && !suspect && now.Sub(e.checked) < maxAge:
+	case !check && !suspect && now.Sub(e.checked) < maxAge && !anyChanged(known.ruleFolders):
 		return known
 	case anyChanged(known.watched):
 		known = c.finder.scan(e.project, known.parsed)

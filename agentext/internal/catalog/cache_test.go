@@ -40,7 +40,7 @@ func TestWhenTheCacheChecks(t *testing.T) {
 		{"project/.dsh/commands/a.md", touch("project/.dsh/commands/a.md")},
 		{"home/.dsh/commands/b.md", touch("home/.dsh/commands/b.md")},
 		{"project/docs/l.md", touch("project/docs/l.md")},
-		{"project/.dsh/commands/a.md", cache.Expire},
+		{"project/.dsh/commands/a.md", func() { tree.Write(t, top, tree.Files{"project/.dsh/rules/new.md": "x"}) }},
 		{"project/.dsh/commands/a.md", func() { now = now.Add(maxAge) }},
 	} {
 		before := settled(cache, dir)
@@ -92,7 +92,7 @@ func TestR14ManyProjectsAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 8 * maxProjects {
 		group.Go(func() {
-			cache.Expire()
+			cache.Fresh(filepath.Join(top, fmt.Sprint("p", i/8)))
 			if got := loaded(cache.Recent(filepath.Join(top, fmt.Sprint("p", i/4)))); got != fmt.Sprint("/c", i/4) {
 				t.Errorf("project %d has %q", i/4, got)
 			}

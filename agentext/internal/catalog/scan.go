@@ -87,7 +87,7 @@ func (f *Finder) scan(project string, earlier map[string]*parsed) *Catalog {
 // the user's, as when the project is the home folder, counts as the user's.
 func (s *scan) admit(roots []*Root) {
 	for _, r := range roots {
-		s.watch(r.Path)
+		s.watch(r, r.Path)
 		s.catalog.reach = append(s.catalog.reach, r.Path)
 		if info, err := os.Stat(r.Path); err == nil && info.IsDir() {
 			if r.real, _ = resolve(r.Path); r.User {
@@ -186,8 +186,11 @@ func (s *scan) add(p *parsed) {
 	}
 }
 
-func (s *scan) watch(path string) {
-	s.catalog.watched = append(s.catalog.watched, watch{path, stampAt(path)})
+func (s *scan) watch(root *Root, path string) {
+	c, w := s.catalog, watch{path, stampAt(path)}
+	if c.watched = append(c.watched, w); root.Kind == Rules {
+		c.ruleFolders = append(c.ruleFolders, w)
+	}
 }
 
 func (s *scan) note(path string, fate Fate, reason string) {

@@ -111,7 +111,7 @@ func (w *walk) folder(dir place) {
 }
 
 func (w *walk) readDir(dir place) ([]fs.DirEntry, error) {
-	w.watch(dir.path)
+	w.watch(w.root, dir.path)
 	folder, err := os.OpenFile(dir.real, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, unreadable(err)
@@ -152,7 +152,7 @@ func (w *walk) take(p place, mode fs.FileMode) {
 }
 
 func (w *walk) follow(link place) {
-	w.watch(link.path)
+	w.watch(w.root, link.path)
 	from := link.real
 	info, err := os.Stat(from)
 	if (err != nil || !info.IsDir()) && strings.HasPrefix(filepath.Base(link.path), ".") {

@@ -179,7 +179,7 @@ func BenchmarkStep(b *testing.B) {
 			time.Sleep(100 * time.Millisecond) // a file just written is always read again
 			step := func() string {
 				if c.check {
-					tracker.cache.Expire()
+					tracker.cache.Fresh(dir)
 				}
 				tracker.Touched("s", dir, []string{"src/ui/a.ts"})
 				return tracker.Step("s", dir)

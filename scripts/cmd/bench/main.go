@@ -28,6 +28,8 @@ type workload struct {
 
 func workloadOf(t harness.T, plugin string) workload {
 	switch plugin {
+	case "agentext":
+		return agentextWorkload(t)
 	case "prgate":
 		return prgateWorkload()
 	case "githubsearch":

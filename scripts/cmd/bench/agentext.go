@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
+)
+
+// agentextWorkload is a step after a read, with nothing changed and nothing to
+// send. A quarter of the rules match everything, as in public collections.
+func agentextWorkload(t harness.T) workload {
+	files := harness.Files{}
+	for i := range 500 {
+		pattern := fmt.Sprintf("**/pkg%d/**/*.{ts,tsx}", i)
+		if i%4 == 0 {
+			pattern = "**/*"
+		}
+		files[fmt.Sprintf(".dsh/rules/%d.md", i)] = fmt.Sprintf("---\npaths: [%q]\n---\nKeep it tidy.\n", pattern)
+	}
+	project := harness.NewProject(t, files)
+	return workload{
+		name:   "a step with 500 rules",
+		target: 1,
+		want:   `"result":`,
+		request: func(_ *harness.Project, n int) (string, any) {
+			return "dsh/event", map[string]any{
+				"event": "step", "context": map[string]any{"session": "bench", "turn": 1, "cwd": project.Dir},
+				"calls": []any{map[string]any{"tool": "read", "arguments": harness.Read(fmt.Sprintf("src/ui/item%d.ts", n)).Args}},
+			}
+		},
+	}
+}

@@ -1,0 +1,30 @@
+package main
+
+import "github.com/dshplugins/dsh-plugins/scripts/internal/harness"
+
+func agentextScene() scene {
+	const rule = "---\nglobs: **/*.css\n---\nTake colours from theme.css; never write a hex value.\n"
+	return scene{
+		plugin: "agentext",
+		about:  "turns Markdown files into commands, skills and rules",
+		files: harness.Files{
+			".dsh/rules/colours.mdc":               rule,
+			".dsh/commands/release/notes.md":       "---\nargument-hint: [version] [audience]\n---\nWrite the release notes for $ARGUMENTS.\n",
+			".agents/skills/team/refunds/SKILL.md": "---\nname: refunds\ndescription: How a refund is worked out\n---\nRefund the price paid, less postage.\n",
+			"web/cart.css":                         ".cart { color: var(--ink) }\n",
+		},
+		play: func(s *stage) {
+			s.heading("The repository has a rule as Cursor writes them, whose header is not valid YAML.")
+			s.output("cat .dsh/rules/colours.mdc", rule)
+
+			s.heading("1. The rule reaches the model after its first read of a matching file.")
+			s.call(harness.Read("web/cart.css"), "web/cart.css", "never write a hex value")
+
+			s.heading("2. A nested skill, which DSH alone would not find, can be loaded.")
+			s.call(harness.Tool("skill", harness.Args{"name": "refunds"}), "refunds", "less postage")
+
+			s.heading("3. The list says what loaded, and what was repaired. In the web UI, /notes is in the menu.")
+			s.run("agentext", "list")
+		},
+	}
+}
