@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 )
 
 // A Dialect is the language of a command line. [Parse] reads only Bash.
@@ -45,6 +46,9 @@ func FromCall(tool string, args json.RawMessage, dir string) (*Script, error) {
 	var ok bool
 	if s.Text, ok = fields[key].(string); !ok {
 		return nil, fmt.Errorf("%s needs %q, as a string", tool, key)
+	}
+	if tool == "terminal_send" { // a terminal takes a carriage return for Enter
+		s.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.Text)
 	}
 	workdir, ok := fields["workdir"].(string)
 	switch {

@@ -111,6 +111,8 @@ type Command struct {
 	// shell given text, eval, a function. A wrapper's Args stop before the command
 	// that it runs. find and git, which also do work of their own, never have it set.
 	Wraps bool
+	// Absent is a file that must be missing for it to run, as in [ -f x ] || touch x; or empty.
+	Absent string
 
 	vars *binding
 }

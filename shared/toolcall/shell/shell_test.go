@@ -119,6 +119,17 @@ func TestDir(t *testing.T) {
 	})
 }
 
+func TestAbsent(t *testing.T) {
+	check(t, func(c *Command) string { return c.Absent }, [][2]string{
+		{`[ -f a ] || p`, "R/a"},
+		{`if [[ ! -e a ]]; then p; fi`, "R/a"},
+		{`if test -f a; then b; else p; fi`, "R/a"},
+		{`[ -f a ] && p`, ""},
+		{`[ -f a ] && b || p`, ""},
+		{`[ -f a ] || b; p`, ""},
+	})
+}
+
 func TestOrigins(t *testing.T) {
 	check(t, func(c *Command) string {
 		w := join(c.Args, "")
@@ -245,7 +256,7 @@ func TestFromCall(t *testing.T) {
 	}{
 		{"bash", `{"command":"a","Command":"b","workdir":"s"}`, &Script{"a", Bash, filepath.Join(dir, "s")}, false},
 		{"pwsh", `{"command":"a"}`, &Script{"a", PowerShell, dir}, false},
-		{"terminal_send", `{"text":"a"}`, &Script{"a", Bash, dir}, false},
+		{"terminal_send", `{"text":"a\r"}`, &Script{"a\n", Bash, dir}, false},
 		{"read", `{}`, nil, false},
 		{"bash", `{"command":1}`, nil, true},
 	} {

@@ -92,13 +92,15 @@ func (p *walker) declare(cmd *syntax.DeclClause, f frame, s *state) {
 			words = append(words, set.Value.with(set.Name+"="+set.Value.Text))
 		}
 	}
-	p.emit(words, f, *s)
+	if c := p.emit(words, f, *s); len(c.Assigns) == 0 {
+		p.connect(c, f)
+	}
 }
 
 func (p *walker) emit(words []Word, f frame, s state) *Command {
 	c := &Command{
 		Dir: s.dir, Assigns: f.assigns, Redirects: f.redirects,
-		Stdin: f.stdin, Out: f.out.sink, Via: f.via, vars: s.vars,
+		Stdin: f.stdin, Out: f.out.sink, Via: f.via, Absent: f.absent, vars: s.vars,
 	}
 	if len(words) > 0 {
 		c.Program, c.Args = words[0], words[1:]

@@ -151,6 +151,7 @@ type frame struct {
 	holes       Word     // the origin of the holes in the text being walked
 	returns     *[]state // collects the states at return
 	breaks      *[]state // and at break and continue
+	absent      string   // see Command.Absent
 	tested      bool     // failure here does not trigger set -e
 	depth       int
 }

@@ -154,7 +154,8 @@ func (p *walker) compound(cmd syntax.Command, f frame, s state) outcome {
 		var o outcome
 		for ; len(cmd.Cond) > 0; cmd = cmd.Else {
 			cond := p.list(cmd.Cond, f.test(), here)
-			o = p.both(o, p.list(cmd.Then, f, orElse(cond.ok, here)))
+			then, otherwise := p.branches(cmd.Cond, f, here)
+			o, f = p.both(o, p.list(cmd.Then, then, orElse(cond.ok, here))), otherwise
 			if cmd.Else == nil {
 				return p.both(o, either(cond.failed...))
 			}
@@ -218,14 +219,15 @@ func (p *walker) binary(cmd *syntax.BinaryCmd, f frame, s state) outcome {
 	here := []state{s}
 	if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
 		x := p.each(cmd.X, f.test(), here)
+		then, otherwise := p.branches([]*syntax.Stmt{cmd.X}, f, here)
 		if cmd.Op == syntax.AndStmt {
-			return p.both(p.each(cmd.Y, f, x.ok), outcome{failed: x.failed})
+			return p.both(p.each(cmd.Y, then, x.ok), outcome{failed: x.failed})
 		}
 		// A cd that is sure to succeed has no failed state, yet its fallback is listed.
 		if len(x.failed) == 0 {
 			p.each(cmd.Y, f.subshell(), here)
 		}
-		return p.both(outcome{ok: x.ok}, p.each(cmd.Y, f, x.failed))
+		return p.both(outcome{ok: x.ok}, p.each(cmd.Y, otherwise, x.failed))
 	}
 	pipe := &stream{sink: Pipe}
 	left, right := f.subshell(), f.subshell()
