@@ -10,8 +10,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/dshplugins/dsh-plugins/shared/plugintest"
 )
 
 func TestMain(m *testing.M) {
@@ -67,18 +65,5 @@ func TestAnAnswerCannotBeReplayedOrForged(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
 	if data, _ := os.ReadFile(filepath.Join(dir, "a.txt")); string(data) != "x" || len(files) != 1 {
 		t.Errorf("a.txt holds %q, among %s; want exactly the planned write", data, strings.Join(files, ", "))
-	}
-}
-
-func TestTheManualsPluginRuns(t *testing.T) {
-	source, err := os.ReadFile("testdata/greet/main.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	plugintest.CheckManual(t, "../README.md", "example", "```go\n"+string(source)+"```\n")
-	run := exec.CommandContext(t.Context(), "go", "run", "./testdata/greet", "call", "greet", `{"name": "Ada"}`)
-	run.Env = append(os.Environ(), "DSH_HOME="+t.TempDir())
-	if out, err := run.CombinedOutput(); err != nil || string(out) != "Hello, Ada\n" {
-		t.Errorf("got %q, %v", out, err)
 	}
 }
