@@ -143,25 +143,43 @@ need_chromium() {
   export DSH_PLUGINS_CHROMIUM
 }
 
-build_golangci_lint() {
-  say "Building it from source, which takes a few minutes."
-  GOWORK=off GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"
+# from_source PACKAGE DIR
+from_source() {
+  say "Building it from source, which may take a few minutes."
+  GOWORK=off GOBIN=$2/bin go install "$1"
 }
 
-# Sets GOLANGCI_LINT and SHELLCHECK. They stay off PATH, where a conda environment's other programs could shadow the person's.
+# Sets GOLANGCI_LINT, SHELLCHECK and ACTIONLINT. They stay off PATH, where a conda environment's other programs could shadow the person's.
 # shellcheck disable=SC2034
 need_linters() {
   local name=golangci-lint-$GOLANGCI_LINT_VERSION
   if have micromamba; then
     cached "$name" golangci-lint from_conda "golangci-lint=$GOLANGCI_LINT_VERSION"
     cached shellcheck shellcheck from_conda shellcheck
+    cached actionlint actionlint from_conda actionlint
     SHELLCHECK=$DSH_PLUGINS_CACHE/shellcheck/bin/shellcheck
   else
     have shellcheck || die "shellcheck is not on PATH. Install it (brew install shellcheck, apt install shellcheck), or install micromamba and this script will fetch it."
-    cached "$name" golangci-lint build_golangci_lint
+    cached "$name" golangci-lint from_source "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"
+    cached actionlint actionlint from_source github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
     SHELLCHECK=shellcheck
   fi
   GOLANGCI_LINT=$DSH_PLUGINS_CACHE/$name/bin/golangci-lint
+  ACTIONLINT=$DSH_PLUGINS_CACHE/actionlint/bin/actionlint
+}
+
+# leave_workspace SCRATCH makes Go build each module alone, and fetch our own from this checkout's history.
+# git is redirected to a copy in SCRATCH, and may use nothing but files. Sets SHARED to that module's path.
+leave_workspace() {
+  export GOWORK=off
+  SHARED=$(go list -C "$ROOT/shared" -m)
+  local repository=${SHARED%/shared}
+  # A copy with a branch, since Go takes no commit from a detached head.
+  git init --quiet --bare --initial-branch=main "$1/repository"
+  git -C "$1/repository" fetch --quiet --no-tags "$ROOT" HEAD:refs/heads/main
+  export GIT_CONFIG_GLOBAL=$1/gitconfig GIT_CONFIG_NOSYSTEM=1 GIT_ALLOW_PROTOCOL=file
+  export GOPRIVATE=$repository GONOPROXY=$repository GONOSUMDB=$repository
+  git config --global "url.file://$1/repository.insteadOf" "https://$repository"
 }
 
 # modules prints the folders listed in go.work, and plugins those that build a plugin binary.

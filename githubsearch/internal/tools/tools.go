@@ -24,6 +24,7 @@ func Plugin() plugin.Plugin[Config] {
 	return plugin.Plugin[Config]{
 		Name: "githubsearch", Summary: "Searches and reads GitHub, read-only, with no set-up",
 		Bundle: "dsh-plugin-github", Row: "github", New: features,
+		Clashes: map[string]string{"dsh-github-toolkit": "github_search", "dsh-github-gate": "github_search"},
 	}
 }
 

@@ -109,8 +109,13 @@ func (d *DSH) configure() {
 	if len(patch) > 0 {
 		data, err := json.Marshal(patch) // JSON is YAML
 		check(d.t, err)
-		writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), data)
+		d.Patch(string(data))
 	}
+}
+
+// Patch replaces the profile's patch file, which a running DSH reloads.
+func (d *DSH) Patch(yaml string) {
+	writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), []byte(yaml))
 }
 
 // Command returns a command in DSH's environment. The program is "dsh" or a path.
