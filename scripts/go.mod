@@ -5,17 +5,17 @@ go 1.26.0
 require (
 	github.com/cli/browser v1.3.0
 	github.com/coder/websocket v1.8.17
+	github.com/getkin/kin-openapi v0.154.0
+	github.com/go-rod/rod v0.116.2
+	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/dshplugins/dsh-plugins/shared v0.0.0
 )
 
 require (
-	github.com/getkin/kin-openapi v0.154.0 // indirect
 	github.com/go-openapi/jsonpointer v0.22.5 // indirect
 	github.com/go-openapi/swag/jsonname v0.25.5 // indirect
-	github.com/go-rod/rod v0.116.2 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/modelcontextprotocol/go-sdk v1.8.0 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
