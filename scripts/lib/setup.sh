@@ -183,7 +183,7 @@ leave_workspace() {
 }
 
 # modules prints the folders listed in go.work, and plugins those that build a plugin binary.
-modules() { (cd "$ROOT" && go list -m -f '{{.Path}}' | sed 's|.*/||'); }
+modules() { (cd "$ROOT" && GOWORK='' go list -m -f '{{.Path}}' | sed 's|.*/||'); }
 plugins() { modules | grep -vx -e shared -e scripts; }
 
 # choose module|plugin [NAME...] prints the names after checking them, or with none, all of that kind.

@@ -141,6 +141,7 @@ func (d *DSH) Command(program string, args ...string) *exec.Cmd {
 			"NODE_COMPILE_CACHE="+filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
 			"npm_config_update_notifier=false",
 			"npm_config_offline=true",
+			"npm_config_store_dir="+filepath.Join(scratchRoot(d.t), "store"), // a copied profile keeps its store
 		)
 	}
 	cmd.Env = append(cmd.Env, d.options.Env...)
