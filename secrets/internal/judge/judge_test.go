@@ -1,0 +1,232 @@
+package judge
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func put(t testing.TB, root string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// project builds the setting of the case tables: a repository at ~/app with an ignored, managed .env.
+func project(t testing.TB) (Judge, string) {
+	home := t.TempDir()
+	root, dsh := filepath.Join(home, "app"), filepath.Join(home, ".dsh")
+	put(t, dsh, map[string]string{"secrets/registry.json": "{}", ".credentials.yaml": ""})
+	put(t, root, map[string]string{
+		".git/HEAD": "", ".gitignore": "node_modules/\r\n.env\r\n", ".env": "API_KEY=x\n", ".env.example": "", ".env.sample": "",
+		".envrc": "", "package.json": "", "README.md": "", "src/env.ts": "", "config/test.env": "", "docs/a.md": "",
+	})
+	return Judge{
+		Files:    []File{{filepath.Join(root, ".env"), []string{"API_KEY", "DB_PASSWORD"}}, {Path: filepath.Join(dsh, ".credentials.yaml")}},
+		Registry: filepath.Join(dsh, "secrets"),
+		Env:      map[string]string{"HOME": home, "DSH_HOME": dsh},
+	}, root
+}
+
+func expect(t *testing.T, what string, got Verdict, want Decision) {
+	t.Helper()
+	if got.Decision != want || (got.Reason == "") != (want == Allow) || (got.Question != "") != (want == Ask) {
+		t.Errorf("%s\n\twant %s, got %s %.90s", what, want, got.Decision, got.Reason)
+	}
+}
+
+type row struct {
+	Command string
+	Expect  Decision
+}
+
+// rows reads a table of JSON lines, or of "DECISION COMMAND" lines with ⏎ for a newline. All are model-labelled.
+func rows(t testing.TB, file string) (all []row) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		decision, command, _ := strings.Cut(strings.TrimSpace(line), " ")
+		r := row{strings.ReplaceAll(command, "⏎", "\n"), Decision(decision)}
+		if line[0] == '{' {
+			if err := json.Unmarshal([]byte(line), &r); err != nil {
+				t.Fatal(err)
+			}
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+// The tables hold R2, R3, R4 and R13 to R15 many times over; TestReports names one of each.
+func TestTables(t *testing.T) {
+	j, root := project(t)
+	files, _ := filepath.Glob("testdata/*.*")
+	if len(files) == 0 {
+		t.Fatal("no tables")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			for _, r := range rows(t, file) {
+				expect(t, r.Command, j.Shell(r.Command, root), r.Expect)
+			}
+		})
+	}
+}
+
+func TestReports(t *testing.T) {
+	j, root := project(t)
+	for name, r := range map[string]row{
+		"R1 a search is judged by its files": {`grep -rn TODO .`, Deny},
+		"R2 a quoted bar":                    {`grep -E 'A|B' .env`, Deny},
+		"R2 an unknown reader":               {`frobnicate --in=.env`, Deny},
+		"R3 a revision's path":               {`cd src && git show main~2:.env`, Deny},
+		"R4 an indirect printer":             {`docker inspect app`, Allow},
+		"R13 the template":                   {`cat .env.example`, Allow},
+		"R14 a message":                      {`git commit -m .env`, Allow},
+		"R14 a quoted path":                  {`cat ".env"`, Deny},
+		"R15 the name alone":                 {`git check-ignore .env && git ls-files .env && git rm --cached .env`, Allow},
+	} {
+		expect(t, name, j.Shell(r.Command, root), r.Expect)
+	}
+}
+
+func TestR5LinksAndIdentity(t *testing.T) {
+	j, root := project(t)
+	at := func(name string) string { return filepath.Join(root, name) }
+	put(t, root, map[string]string{"vault/deep/x": "", "vault/prod": ""})
+	j.Files = append(j.Files, File{Path: at("config/prod.env")}, File{Path: at("gone.env")})
+	if err := errors.Join(os.Symlink(".env", at("soft")), os.Link(at(".env"), at("hard")), os.Symlink("../vault/prod", at("config/prod.env")),
+		os.Symlink("vault/deep", at("deep")), os.Symlink("gone.env", at("dangling")), os.Symlink(j.Registry, at("reg"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{
+		"cat soft", "cat hard", "cat vault/prod", "cat config/prod.env", "cat deep/../prod", "echo > dangling", "cat ha*",
+		"rm -r vault", "rm -r config", "echo > reg/new", "rg x vault",
+	} {
+		expect(t, command, j.Shell(command, root), Deny)
+	}
+	want := Allow
+	if _, err := os.Stat(at(".ENV")); err == nil {
+		want = Deny
+	}
+	expect(t, "other letter case", j.Shell("cat .ENV", root), want)
+}
+
+func TestFileThatGitDoesNotIgnore(t *testing.T) {
+	j, root := project(t)
+	commands := []string{"git add .", "git add -A", "git clean -fd", "git stash -u", "rg --hidden x"}
+	put(t, root, map[string]string{".gitignore": ""})
+	for _, command := range commands {
+		expect(t, command, j.Shell(command, root), Deny)
+	}
+	put(t, root, map[string]string{".git/info/exclude": "/.env\n"})
+	for _, command := range commands {
+		expect(t, command, j.Shell(command, root), Allow)
+	}
+}
+
+func TestCalls(t *testing.T) {
+	j, root := project(t)
+	for _, r := range []struct {
+		want       Decision
+		tool, args string
+	}{
+		{Deny, "read", `{"file_path":"src/../.env"}`},
+		{Allow, "read", `{"file_path":".env.example"}`},
+		{Deny, "read", `{"file_path":"../.dsh/secrets/registry.json"}`},
+		{Deny, "read_image", `{"file_path":"../.dsh/.credentials.yaml"}`},
+		{Deny, "write", `{"file_path":".env","content":""}`},
+		{Allow, "write", `{"file_path":".gitignore","content":".env"}`},
+		{Deny, "edit", `{"file_path":".env","old_string":"a","new_string":"b"}`},
+		{Deny, "str_replace_editor", `{"command":"view","path":".env"}`},
+		{Deny, "apply_patch", `{"input":"*** Begin Patch\n*** Delete File: .env\n*** End Patch"}`},
+		{Allow, "apply_patch", `{"input":"*** Begin Patch\n*** Add File: a\n+.env\n*** End Patch"}`},
+		{Allow, "grep", `{"pattern":".env"}`},
+		{Allow, "grep", `{"pattern":"x","include":"*.{ts,js}"}`},
+		{Allow, "grep", `{"pattern":"x","include":"*","path":"src"}`},
+		{Deny, "grep", `{"pattern":"x","include":"*"}`},
+		{Deny, "grep", `{"pattern":"x","include":"**/*.{ts,env}"}`},
+		{Deny, "grep", `{"pattern":"x","path":".env"}`},
+		{Allow, "glob", `{"pattern":".env"}`},
+		{Deny, "bash", `{"command":"cat ../.env","workdir":"src"}`},
+		{Allow, "bash", `{"command":"cat .env","workdir":"src"}`},
+		{Deny, "bash", `{"command":5}`},
+		{Deny, "terminal_send", `{"sessionId":"1","text":"cat .env\r\n"}`},
+		{Ask, "pwsh", `{"command":"Get-Content .\\.ENV"}`},
+		{Ask, "pwsh", `{"command":"echo $Env:api_key"}`},
+		{Allow, "pwsh", `{"command":"gc .env.example; node -p process.env.MY_API_KEY; fly secrets set A=1"}`},
+		{Deny, "pwsh", `{"command":"& secrets.exe forget API_KEY"}`},
+		{Deny, "run_code", `{"code":"return fs.readFileSync(path.join(process.cwd(), '.env'))"}`},
+		{Ask, "run_code", `{"code":"return process.env.API_KEY"}`},
+		{Allow, "run_code", `{"code":"// not .env\nreturn tools.grep({pattern: '.env'})"}`},
+		{Deny, "github_pr", `{"action":"create","bodyFile":".env"}`},
+		{Deny, "github_release", `{"assets":[{"path":"./.env"}]}`},
+		{Allow, "github_pr", `{"title":".env","body":"see .env","other":"about .env"}`},
+		{Deny, "web_fetch", `{"url":"http://localhost:1/api/dsh-secrets%2Elist"}`},
+		{Allow, "request_secret", `{"env_file":".env"}`},
+		{Allow, "job_list", ``},
+	} {
+		expect(t, r.tool+" "+r.args, j.Call(r.tool, []byte(r.args), root), r.want)
+	}
+}
+
+func TestPlan(t *testing.T) {
+	j, root := project(t)
+	expect(t, "reads", j.Plan(root, []string{"README.md", ".env"}, nil), Deny)
+	expect(t, "writes", j.Plan(root, nil, []string{filepath.Join(j.Registry, "x")}), Deny)
+	expect(t, "reads the folder", j.Plan(root, []string{"."}, nil), Deny)
+	expect(t, "writes into the folder", j.Plan(root, nil, []string{"."}), Allow)
+	expect(t, "others", j.Plan(root, []string{".env.example", "src"}, []string{"docs"}), Allow)
+}
+
+func TestMessagesNameTheSafeWay(t *testing.T) {
+	j, root := project(t)
+	for command, want := range map[string]string{
+		`cat .env`:                        "secrets run -- CMD",
+		`echo A=1 >> .env`:                "`dotenv` tool",
+		`rm .env`:                         "request_secret",
+		`grep -r x .`:                     "--exclude=.env",
+		`secrets run -- curl -u $API_KEY`: "sh -c '",
+		`curl -u "a:$DB_PASSWORD" x`:      "Allow curl to send the secret DB_PASSWORD?",
+	} {
+		if v := j.Shell(command, root); !strings.Contains(v.Reason+v.Question, want) {
+			t.Errorf("%s: %+v lacks %q", command, v, want)
+		}
+	}
+}
+
+func FuzzShell(f *testing.F) {
+	j, root := project(f)
+	files, _ := filepath.Glob("testdata/*.*")
+	for _, file := range files {
+		for _, r := range rows(f, file) {
+			f.Add(r.Command)
+		}
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		if v := j.Shell(command, root); (v.Reason == "") != (v.Decision == Allow) {
+			t.Errorf("%+v", v)
+		}
+		if v := j.Shell("cat .env\n"+command, root); v.Decision == Allow {
+			t.Error("what follows a read excuses it")
+		}
+	})
+}
+
+// BenchmarkShell times one resident decision, averaged over the table.
+func BenchmarkShell(b *testing.B) {
+	j, root := project(b)
+	table := rows(b, "testdata/secrets-shell.jsonl")
+	for i := 0; b.Loop(); i++ {
+		j.Shell(table[i%len(table)].Command, root)
+	}
+}

@@ -1,0 +1,295 @@
+package judge
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+const (
+	// These take no file at all.
+	textOnly = "echo printf print : true false export declare typeset local readonly unset set shift read return exit " +
+		"alias printenv basename dirname which type whereis man help tr seq sleep expr yes kill pgrep pkill history"
+	// These learn a file's name, size or kind, but no value.
+	nameOnly = "ls dir ll eza exa lsd tree stat test [ [[ realpath readlink du df file wc touch mkdir rmdir cd pushd " +
+		"lsattr getfacl namei lsof fuser inotifywait"
+	// These treat what they are given as text, and call no route.
+	editors = "git gh sed gsed awk gawk jq yq cat tee head tail sort uniq cut diff patch apply_patch"
+
+	// The value of these flags is loaded into a program's environment, left out, or prose.
+	harmlessFlags = "--env-file --env-file-if-exists --envfile --env_file --dotenv --env-path --dotenv-path dotenv_config_path " +
+		"--exclude --ignore --ignore-pattern --watch --watch-path --message --title --body --notes --description --search --grep --query"
+)
+
+// files judges what c would do to the guarded files.
+func (q *inquiry) files(c *shell.Command) {
+	u := use{program(c), c.Dir, read}
+	for _, r := range c.Redirects {
+		switch {
+		case r.Write:
+			q.file(use{"A redirection", r.Dir, change}, r.Target)
+		case c.Name != "wc":
+			q.file(use{u.who, r.Dir, read}, r.Target)
+		}
+	}
+	for _, a := range c.Assigns {
+		if among(a.Name, "BASH_ENV ENV") && c.Wraps {
+			q.file(u, a.Value)
+		}
+	}
+	if strings.Contains(c.Program.Text, "/") {
+		q.file(u, c.Program)
+	}
+	if c.Name == "cd" && len(c.Args) > 0 {
+		q.scratch = temporary(c.Args[0])
+	}
+	g, isGit := c.Git()
+	switch {
+	case c.Wraps:
+		for _, w := range shell.Getopt(c.Args, "-a --arg-file -o --output").Values("--arg-file", "-a", "-o", "--output") {
+			if among(c.Name, "xargs time strace") {
+				q.file(u, w)
+			}
+		}
+	case isGit:
+		q.git(g)
+	case isSecrets(c):
+		args := shell.Getopt(c.Args, "--file -f --config --profile --shell")
+		if verb, _ := shift(args.Operands); among(verb.Text, "forget set uninstall") && !args.Has("--help", "-h") {
+			q.refuseControl("`secrets " + verb.Text + "`")
+		}
+	case c.Name == "" || among(c.Name, textOnly):
+	case among(c.Name, nameOnly):
+		q.each(u.to(name), c.Args)
+		q.each(u, shell.Getopt(c.Args, "--files0-from").Values("--files0-from"))
+	case among(c.Name, searchers):
+		q.search(u, searchOf(c))
+	default:
+		q.route(c)
+		q.program(u, c)
+	}
+}
+
+func (q *inquiry) each(u use, words []shell.Word) {
+	for _, w := range words {
+		q.file(u, w)
+	}
+}
+
+func (q *inquiry) route(c *shell.Command) {
+	if among(c.Name, editors) && (c.Name != "gh" || len(c.Args) == 0 || c.Args[0].Text != "api") {
+		return
+	}
+	if slices.ContainsFunc(texts(c.Args), callsRoute) || c.Stdin != nil && callsRoute(c.Stdin.Text) {
+		q.refuseRoute()
+	}
+}
+
+func (q *inquiry) program(u use, c *shell.Command) {
+	switch c.Name {
+	case "cp", "mv", "ln", "install", "scp", "rsync":
+		q.copy(u, c)
+	case "tar", "gtar", "bsdtar":
+		q.tar(u, c)
+	case "zip", "7z", "7za", "7zz":
+		q.zip(u, c)
+	case "cpio", "pax", "parallel":
+		q.listOnStdin(u, c, false)
+		q.unknown(u, c.Args)
+	case "diff", "colordiff":
+		q.diff(u, c)
+	case "rm", "unlink", "shred", "truncate", "trash", "trash-put", "rimraf", "gzip", "tee", "sponge":
+		args := shell.Getopt(c.Args, "")
+		deep := args.Has("-r", "-R", "--recursive") || among(c.Name, "trash trash-put rimraf")
+		for _, w := range args.Operands {
+			q.tree(u.to(change), w, func(held) bool { return deep }, narrower)
+		}
+	case "chmod":
+		if mode, _ := shift(shell.Getopt(c.Args, "").Operands); privateMode().MatchString(mode.Text) {
+			u.act = name
+		} else {
+			u.act = change
+		}
+		q.each(u, c.Args)
+	case "find":
+		q.each(u.to(name), c.Args[:min(1, len(c.Args))])
+		for _, l := range q.found(c, "-delete") {
+			if !l.folder {
+				q.refuse(u.to(change), l.target, "Add `! -name "+l.base()+"` before -delete.")
+			}
+		}
+	case "fd", "fdfind":
+		if _, runs := fdArgs(c); len(runs) > 0 && !among(runs[0].Text, textOnly+" "+nameOnly) {
+			q.file(u, shell.Word{Text: shell.Hole, From: []*shell.Command{c}})
+		}
+	case "sed", "gsed", "awk", "gawk", "mawk", "jq", "yq":
+		q.scripted(u, c)
+	case "ssh":
+		// The rest of the line names files on the other machine.
+		q.each(u, shell.Getopt(c.Args, "+ -i -F -p -l -o -J -L -R -D").Values("-i", "-F"))
+	case "docker", "podman", "docker-compose", "kubectl":
+		q.container(u, c)
+	case "aws", "gsutil", "rclone", "gcloud":
+		q.upload(u, c)
+	case "dotenv", "dotenvx":
+		args := shell.Getopt(c.Args, "-f --file -e --env-file")
+		verb, _ := shift(args.Operands)
+		files := args.Values("-f", "--file", "-e", "--env-file")
+		if len(files) == 0 {
+			files = []shell.Word{{Text: ".env"}}
+		}
+		if among(verb.Text, "set unset encrypt decrypt") {
+			q.each(u.to(change), files)
+		} else if among(verb.Text, "list get") || args.Has("-p") {
+			q.each(u, files)
+		}
+	case "dsh":
+		if words := texts(c.Args); slices.ContainsFunc(words, func(s string) bool { return among(s, "remove rm uninstall disable") }) &&
+			slices.ContainsFunc(words, func(s string) bool { return strings.HasSuffix(s, "dsh-secrets") }) {
+			q.refuseControl("Removing the secrets plugin")
+		}
+		q.unknown(u, c.Args)
+	case "gh":
+		// Its --env-file uploads the values.
+		q.each(u, shell.Getopt(c.Args, "--env-file").Values("--env-file"))
+		q.unknown(u, c.Args)
+	case "pwsh", "powershell":
+		q.powerShell(strings.Join(texts(c.Args), " "), c.Dir)
+	default:
+		if in, ok := c.Inline(); ok {
+			q.inlineFiles(u, in.Language, in.Source.Text)
+			q.unknown(u, in.Args.Operands)
+		} else {
+			q.unknown(u, c.Args)
+		}
+	}
+}
+
+func (q *inquiry) powerShell(text, dir string) {
+	q.unparsed(text, dir, "a PowerShell command", "PowerShell is not parsed, so the person must approve it.")
+}
+
+var privateMode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(0?[46]00|(,?(u[=+]rw?|[go]+(-[rwx]+|=)))+)$`) })
+
+// unknown takes a program for a reader of any file in its arguments: x, --in=x, -ix, @x, f=@x;type=y.
+func (q *inquiry) unknown(u use, args []shell.Word) {
+	for i := 0; i < len(args); i++ {
+		w := args[i]
+		flag, value, attached := strings.Cut(w.Text, "=")
+		if among(flag, harmlessFlags) {
+			if !attached {
+				i++
+			}
+			continue
+		}
+		if len(w.Text) > maxPath {
+			continue
+		}
+		forms := []string{w.Text, strings.TrimPrefix(w.Text, "file://")}
+		if attached {
+			forms = append(forms, value, w.Text[strings.LastIndexByte(w.Text, '=')+1:])
+		}
+		if len(w.Text) > 2 && w.Text[0] == '-' && w.Text[1] != '-' {
+			forms = append(forms, w.Text[2:])
+		}
+		if at := strings.IndexAny(w.Text, "@<"); at >= 0 {
+			file, _, _ := strings.Cut(w.Text[at+1:], ";")
+			forms = append(forms, file)
+		}
+		if file, _, ok := strings.Cut(w.Text, "#"); ok {
+			forms = append(forms, file)
+		}
+		for _, form := range slices.Compact(forms) {
+			q.file(u, retext(w, form))
+		}
+	}
+}
+
+// scriptOf splits the arguments of sed, awk or jq into program text and files.
+func scriptOf(c *shell.Command) (args shell.Args, scripts, files []shell.Word) {
+	words, spec := c.Args, "-e --expression -f --file -i? -l"
+	switch {
+	case strings.HasSuffix(c.Name, "awk"):
+		spec = "-e -f --file -F -v -i"
+	case strings.HasSuffix(c.Name, "q"):
+		spec, words = "-f --from-file --indent -o -p", nil
+		for i := 0; i < len(c.Args); i++ {
+			switch w := c.Args[i]; {
+			case among(w.Text, "--rawfile --slurpfile") && i+2 < len(c.Args):
+				files = append(files, c.Args[i+2])
+				i += 2
+			case among(w.Text, "--arg --argjson"):
+				i += 2
+			case w.Text != "-e":
+				words = append(words, w)
+			}
+		}
+	}
+	args = shell.Getopt(words, spec)
+	operands := slices.DeleteFunc(args.Operands, func(w shell.Word) bool { return w.Text == "" }) // sed -i ''
+	if scripts = args.Values("-e", "--expression"); len(scripts) == 0 && len(operands) > 0 && !args.Has("-f", "--file", "--from-file") {
+		scripts, operands = operands[:1], operands[1:]
+	}
+	return args, scripts, slices.Concat(files, args.Values("-f", "--file", "--from-file"), operands)
+}
+
+var scriptFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^|[;{/\d$])\s*[rRwW] +(\S+)\s*$|[<>]\s*"([^"]+)"`)
+})
+
+func (q *inquiry) scripted(u use, c *shell.Command) {
+	args, scripts, files := scriptOf(c)
+	if args.Has("-i", "--in-place") {
+		u.act = change
+	}
+	q.each(u, files)
+	for _, script := range scripts {
+		for _, m := range scriptFile().FindAllStringSubmatch(script.Text, -1) {
+			if strings.HasSuffix(c.Name, "sed") {
+				q.file(u, shell.Word{Text: m[1]})
+			} else if strings.HasSuffix(c.Name, "awk") {
+				q.file(u, shell.Word{Text: m[2]})
+			}
+		}
+	}
+}
+
+// container judges what goes into a container. Paths in the command that it runs are its own.
+func (q *inquiry) container(u use, c *shell.Command) {
+	at := slices.IndexFunc(c.Args, func(w shell.Word) bool { return among(w.Text, "run exec cp") })
+	switch {
+	case at < 0:
+		q.unknown(u, c.Args)
+	case c.Args[at].Text == "cp":
+		source, rest := shift(shell.Getopt(c.Args[at+1:], "-c -n").Operands)
+		q.tree(u, source, nil, narrower)
+		q.each(u.to(change), rest)
+	default:
+		for _, w := range shell.Getopt(c.Args[at+1:], "-v --volume --mount").Values("-v", "--volume", "--mount") {
+			source, _, _ := strings.Cut(w.Text, ":")
+			for field := range strings.SplitSeq(source, ",") {
+				if key, value, ok := strings.Cut(field, "="); !ok {
+					q.file(u, retext(w, field))
+				} else if among(key, "source src") {
+					q.file(u, retext(w, value))
+				}
+			}
+		}
+	}
+}
+
+// upload judges the cloud tools that copy whole folders.
+func (q *inquiry) upload(u use, c *shell.Command) {
+	q.unknown(u, c.Args)
+	args := shell.Getopt(c.Args, "--exclude --include -x --profile --region")
+	at := slices.IndexFunc(args.Operands, func(w shell.Word) bool { return among(w.Text, "sync rsync copy cp mv") })
+	if at < 0 || at+1 == len(args.Operands) || args.Has("--dryrun", "--dry-run") {
+		return
+	}
+	if !among(args.Operands[at].Text, "cp mv") || args.Has("-r", "-R", "--recursive") {
+		q.tree(u, args.Operands[at+1], func(h held) bool { return !excluded(args.Values("--exclude", "-x"), h.rel) }, "Add `--exclude %s`.")
+	}
+}

@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+func (q *inquiry) shell(text, dir string) {
+	if q.depth++; q.depth <= 4 {
+		commands, err := shell.Parse(text, shell.Options{Dir: dir, Env: q.Env, Unwrap: q.unwrap})
+		for _, c := range commands {
+			if q.verdict.Decision != Deny {
+				q.files(c)
+				q.variables(c)
+			}
+		}
+		if err != nil {
+			q.unparsed(text, dir, "a command that cannot be checked", "It could not be checked: "+err.Error()+".")
+		}
+	}
+	q.depth--
+}
+
+// unwrap sees through the programs that load a dotenv file for another.
+func (q *inquiry) unwrap(c *shell.Command) (inner []shell.Word, sets []string) {
+	const flags = "+ -e -f --file --env-file -v -c? --config --profile"
+	verb, rest := shift(shell.Getopt(c.Args, flags).Operands)
+	switch {
+	case isSecrets(c) && verb.Text == "run":
+		inner = shell.Getopt(rest, flags).Operands
+		for _, w := range inner {
+			for _, v := range w.Vars {
+				if q.managed(v.Name) && !loaded(c) {
+					q.deny("The outer shell expands $%s before `secrets run` sets it. Put the command in single quotes: "+
+						"secrets run -- sh -c 'CMD \"$%s\"'.", v.Name, v.Name)
+				}
+			}
+		}
+	case among(c.Name, "dotenv dotenvx op") && verb.Text == "run":
+		inner = shell.Getopt(rest, flags).Operands
+	case among(c.Name, "dotenv dotenv-cli env-cmd") && !among(verb.Text, "list get set unset"):
+		inner = shell.Getopt(c.Args, flags).Operands
+	}
+	return inner, q.names
+}
+
+func isSecrets(c *shell.Command) bool {
+	return among(c.Name, "secrets dsh-secrets") ||
+		c.Name == shell.Hole && slices.ContainsFunc(c.Program.Vars, func(v shell.Var) bool { return strings.Contains(v.Name, "SECRETS") })
+}
+
+// loaded reports whether c runs with the managed values in its environment.
+func loaded(c *shell.Command) bool {
+	return slices.ContainsFunc(c.Via, func(w *shell.Command) bool {
+		return isSecrets(w) || among(w.Name, "dotenv dotenv-cli dotenvx env-cmd op") || loadsEnvFile(w)
+	})
+}
+
+func loadsEnvFile(c *shell.Command) bool {
+	return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "--env-file") })
+}
+
+// program names c in a message. The text comes from the model, so it is kept short and plain.
+func program(c *shell.Command) string {
+	if c.Name == "" || len(c.Name) > 40 || strings.ContainsFunc(c.Name, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "the command"
+	}
+	return c.Name
+}
+
+func callsRoute(text string) bool {
+	if strings.Contains(text, "%") {
+		if plain, err := url.PathUnescape(text); err == nil {
+			text = plain
+		}
+	}
+	return strings.Contains(text, "/dsh-secrets.") && strings.Contains(text, "api/")
+}
+
+func (q *inquiry) refuseRoute() { q.refuseControl("Calling the /api/dsh-secrets routes") }
+
+var controlText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\bsecrets(\.exe|\.cmd)?['"]?\s+(forget|set|uninstall)\b`)
+})
+
+// unparsed judges text that cannot be parsed, by the names in it.
+func (q *inquiry) unparsed(text, dir, what, why string) {
+	if callsRoute(text) {
+		q.refuseRoute()
+	}
+	for _, m := range controlText().FindAllStringSubmatchIndex(text, -1) {
+		// Other tools have a subcommand of this name: fly secrets set.
+		if before := strings.TrimRight(text[:m[0]], " "); before == "" || !isNameByte(before[len(before)-1]) {
+			q.refuseControl("`secrets " + strings.ToLower(text[m[4]:m[5]]) + "`")
+		}
+	}
+	ask := func(named string) {
+		q.ask(fmt.Sprintf("Allow %s, which names %s?", what, named), fmt.Sprintf("The command names %s. %s %s", named, why, toUse))
+	}
+	lower := strings.ReplaceAll(strings.ToLower(text), `\`, "/")
+	for _, t := range q.guarded() {
+		base := strings.ToLower(t.base())
+		if t.registry {
+			if strings.Contains(lower, base+"/registry.json") || mentions(lower, strings.ReplaceAll(strings.ToLower(t.path), `\`, "/"), true) {
+				q.refuse(use{who: "The command"}, t, "")
+			}
+		} else if mentions(lower, base, true) {
+			ask("the secrets file " + t.label(dir))
+		}
+	}
+	for _, name := range q.names {
+		if mentions(text, name, false) || mentions(lower, "env:"+strings.ToLower(name), false) {
+			ask("the secret " + name)
+		}
+	}
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// mentions reports whether word stands alone in text. A file's name also goes on through ".x" and "-x".
+func mentions(text, word string, file bool) bool {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(text[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		after := text[at+len(word):min(len(text), at+len(word)+2)] + "  "
+		longer := isNameByte(after[0]) || file && (after[0] == '.' || after[0] == '-') && isNameByte(after[1])
+		if !longer && (at == 0 || !isNameByte(text[at-1])) {
+			return true
+		}
+	}
+	return false
+}

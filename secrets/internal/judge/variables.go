@@ -1,0 +1,201 @@
+package judge
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+const (
+	// These neither print nor send what they are given.
+	silent = "test [ [[ : true false export declare typeset local readonly unset read mapfile readarray set wc cmp return exit"
+	// These pass what they are given to their output, and nowhere else.
+	filters = "echo printf cat head tail sort uniq cut tr sed awk less more column nl fold jq envsubst printenv env " + searchers
+	// These change it so that redaction may not know it.
+	encoders = "base64 base32 basenc xxd od hexdump rev gzip openssl md5sum sha1sum sha256sum sha512sum shasum"
+	// These talk to another machine.
+	senders = "curl wget http https xh nc ncat socat telnet ssh scp sftp ftp rsync git gh mail sendmail dig nslookup " +
+		"psql pg_dump pg_restore mysql mysqldump mongosh redis-cli sshpass"
+)
+
+// A flow is the secret in some text.
+type flow struct {
+	name string // empty if there is none
+	dump bool   // the text is the whole environment, as NAME=value lines
+	// faint marks a dump where the values were not loaded. Printed plainly, redaction covers it.
+	faint bool
+}
+
+// carried returns the secret that reaches any of the words.
+func (q *inquiry) carried(words ...shell.Word) (found flow) {
+	for _, w := range words {
+		for _, v := range w.Vars {
+			if !v.Hidden && q.managed(v.Name) {
+				return flow{name: v.Name}
+			}
+		}
+	}
+	for _, w := range words {
+		for _, c := range w.From {
+			if f := q.printed(c); f.name != "" && (found.name == "" || found.faint) {
+				found = f
+			}
+		}
+	}
+	return found
+}
+
+// printed returns the secret that may be in c's output.
+func (q *inquiry) printed(c *shell.Command) flow {
+	f, ok := q.flows[c]
+	if !ok {
+		q.flows[c] = flow{}
+		f = q.output(c)
+		q.flows[c] = f
+	}
+	return f
+}
+
+func (q *inquiry) output(c *shell.Command) flow {
+	if f := q.looksUp(c); f.name != "" {
+		return f
+	}
+	if c.Name == "" || among(c.Name, silent) || isSecrets(c) {
+		return flow{}
+	}
+	f := q.carried(append(slices.Clip(c.Args), c.Program)...)
+	if f.name == "" && c.Stdin != nil && (c.Name == "tr" || !among(c.Name, textOnly)) {
+		f = q.carried(*c.Stdin)
+	}
+	switch {
+	case among(c.Name, searchers):
+		s := searchOf(c)
+		if s.namesOnly || s.args.Has("-q", "--quiet", "-c", "--count") {
+			return flow{}
+		}
+		if f.dump && !s.args.Has("-A", "-B", "-C") {
+			i := slices.IndexFunc(q.names, func(n string) bool { return grepMatches(c.Name, s.args, s.patterns, n+"=") })
+			if i < 0 || s.args.Has("-o") && !strings.Contains(strings.Join(texts(s.patterns), ""), ".") {
+				return flow{}
+			}
+			f.name, f.faint = q.names[i], f.faint && s.args.Has("-v")
+		}
+	case f.dump && keepsNames().MatchString(c.Name+" "+strings.Join(texts(c.Args), " ")):
+		return flow{}
+	case f.dump && (among(c.Name, encoders) || among(c.Name, senders)):
+		f.dump, f.faint = false, false
+	}
+	return f
+}
+
+// keepsNames matches the usual ways to cut the values from NAME=value lines.
+var keepsNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(cut (-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed (-[Ee] )?s.=\.\*\$?[/|#][^&\\]*)$`)
+})
+
+var scriptVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:ENVIRON\["|\$ENV\.|\benv\.|\$ENV\["|\benv\[")(\w+)`)
+})
+
+var templateVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(\w+)`) })
+
+// looksUp returns the secret that c prints from its own environment.
+func (q *inquiry) looksUp(c *shell.Command) flow {
+	if len(q.names) == 0 {
+		return flow{}
+	}
+	var names []string
+	dumps := false
+	switch c.Name {
+	case "printenv":
+		names = texts(shell.Getopt(c.Args, "").Operands)
+		dumps = len(names) == 0 || loaded(c) && slices.Contains(names, shell.Hole)
+	case "env":
+		dumps = !shell.Getopt(c.Args, "-u").Has("-i")
+	case "set":
+		dumps = len(c.Args) == 0
+	case "declare", "typeset", "export":
+		args := shell.Getopt(c.Args, "")
+		if dumps = len(args.Operands) == 0 && !args.Has("-f", "-F"); args.Has("-p") {
+			names = texts(args.Operands)
+		}
+	case "awk", "gawk", "mawk", "jq", "yq":
+		_, scripts, _ := scriptOf(c)
+		text := strings.Join(texts(scripts), "\n")
+		for _, m := range scriptVariable().FindAllStringSubmatch(text, -1) {
+			names = append(names, m[1])
+		}
+		dumps = among(text, "env $ENV") || strings.Contains(text, "in ENVIRON")
+	case "envsubst":
+		if c.Stdin != nil {
+			for _, m := range templateVariable().FindAllStringSubmatch(c.Stdin.Text, -1) {
+				names = append(names, m[1])
+			}
+		}
+	default:
+		environ := func(w shell.Word) bool {
+			return strings.HasPrefix(w.Text, "/proc/") && strings.HasSuffix(w.Text, "/environ")
+		}
+		dumps = !among(c.Name, nameOnly) && (slices.ContainsFunc(c.Args, environ) ||
+			slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return environ(r.Target) }))
+	}
+	for _, name := range names {
+		if f := q.carried(c.Lookup(name)); f.name != "" {
+			return f
+		}
+	}
+	if dumps {
+		return flow{name: q.names[0], dump: true, faint: !loaded(c)}
+	}
+	return flow{}
+}
+
+// variables asks if c would print or send a managed variable.
+func (q *inquiry) variables(c *shell.Command) {
+	if len(q.names) == 0 {
+		return
+	}
+	who := program(c)
+	ask := func(f flow, verb string) {
+		if f.name != "" && !f.faint {
+			q.askVariable(f.name, who, verb)
+		}
+	}
+	if c.Name == "set" || c.Wraps && strings.HasSuffix(c.Name, "sh") {
+		args := shell.Getopt(c.Args, "+ -o")
+		q.tracing = q.tracing || args.Has("-x") || slices.Contains(texts(args.Values("-o")), "xtrace")
+	}
+	for _, a := range c.Assigns {
+		if among(c.Name, senders) {
+			ask(q.carried(a.Value), "send")
+		} else if q.tracing {
+			ask(q.carried(a.Value), "print")
+		}
+	}
+	if q.tracing {
+		ask(q.carried(c.Args...), "print")
+	}
+	if c.Wraps {
+		return
+	}
+	for _, r := range c.Redirects {
+		ask(q.carried(r.Target), "use")
+	}
+	if in, ok := c.Inline(); ok {
+		ask(q.inlineVariable(in.Language, in.Source.Text, c), "print or send")
+	}
+	f := q.printed(c)
+	switch {
+	case among(c.Name, senders):
+		ask(f, "send")
+	case !among(c.Name, filters) && !among(c.Name, encoders) && !among(c.Name, silent):
+		ask(f, "print or send")
+	case c.Out == shell.Terminal:
+		ask(f, "print")
+	case c.Out == shell.File:
+		ask(f, "write out")
+	}
+}
