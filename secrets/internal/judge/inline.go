@@ -25,14 +25,19 @@ const (
 	writeCalls = "writeFile writeFileSync appendFile appendFileSync writeTextFile writeTextFileSync file_put_contents"
 )
 
-var inlinePatterns = sync.OnceValue(func() (p struct{ opens, compared, textKey, variable, tested, testing, dump *regexp.Regexp }) {
+var inlinePatterns = sync.OnceValue(func() (p struct{ opens, compared, textKey, variable, tested, testing, listing, member, temporary, bound, ends, dump *regexp.Regexp }) {
 	p.opens = regexp.MustCompile(`(?i)open|read|write|unlink|remove|rename|copy|file`)
 	p.compared = regexp.MustCompile(`(?i)([!=]=|\b(puts|print|echo|-[ef]|exist\?)|not in [(\[{][^)\]}]*|(skip|ignore|exclude)\w*\s*=.*)\s*$`)
 	p.textKey = regexp.MustCompile(`\b(pattern|content|old_string|new_string|description|query|title|body|message)\s*[:=]\s*$`)
 	p.variable = regexp.MustCompile(`(?:\b(?:process|Bun|Deno|meta)\.env|\b(?:os\.)?(?:environ|getenv)|\$?\b_?ENV|\$_SERVER)\b` +
 		`(?:\??\.(?:get|fetch)\b)?(?:\??\.(\w+)|\s*[\[({]\s*(?:['"` + "`" + `]([ \w]*)['"` + "`" + `]|(\w+))(?:\s*,[^()]*)?\s*[\])}])?`)
-	p.tested = regexp.MustCompile(`(!|\b(Boolean|bool|len|length|strlen|defined|exists|isset|empty|keys|sorted|list|if|typeof|not|in|assert|delete|del)\b\s*\(?|\.\.\.|\*\*|\benv\s*[=:])\s*\(?$`)
+	p.tested = regexp.MustCompile(`(!|\b(Boolean|bool|len|length|strlen|defined|exists|isset|empty|keys|if|typeof|not|assert|delete|del)\b\s*\(?|\*\*|\benv\s*[=:])\s*\(?$`)
 	p.testing = regexp.MustCompile(`^\s*((\|\||\?\?|or)\s*(''|"")\s*)?\)?\s*(\??\.(length|size|nil\?|empty\?|key\?)|\?[^.?]|[!=]==?|=[^=]|is\b|&&)`)
+	p.listing = regexp.MustCompile(`\b(sorted|list|in)\b\s*\(?$|\.\.\.$`)
+	p.member = regexp.MustCompile(`^ *(not in\b|in\b|[!=]=)`)
+	p.temporary = regexp.MustCompile(`(?i)(tmp|temp)\w*(\(\))?\)? *(/|\+) *$|(join|resolve|Path)\([\w.]*(tmp|temp)[\w()]*, *$`)
+	p.bound = regexp.MustCompile(`^\s*(?:const |let |var |my )?(\$?\w+)\s*=\s*$`)
+	p.ends = regexp.MustCompile(`^ *((\|\||\?\?|or) *['"] *['"] *)?(;|\n|$)`)
 	p.dump = regexp.MustCompile(`(?:print|log|stringify)\((?:dict\()?(?:[\w.]*dotenv_values\(\)|require\(' +'\)\.config\(\)|dotenv\.config\(\))`)
 	return p
 })
@@ -47,6 +52,10 @@ func lineBefore(code string, pos int) string {
 func (q *inquiry) inlineFiles(u use, lang shell.Language, text string) {
 	source := shell.Scan(lang, text)
 	opens := sync.OnceValue(func() bool { return inlinePatterns().opens.MatchString(source.Code) })
+	passed := map[string]bool{}
+	for _, lit := range source.Literals {
+		passed[lit.Text] = passed[lit.Text] || lit.Call != nil
+	}
 	for _, lit := range source.Literals {
 		call := lit.Call
 		if call != nil && among(call.Name, shellCalls) && lit.Arg == 0 && strings.Contains(lit.Text, " ") ||
@@ -72,13 +81,31 @@ func (q *inquiry) inlineFiles(u use, lang shell.Language, text string) {
 			q.tree(u.to(change), shell.Word{Text: file}, nil, narrower)
 		}
 		// An interpolated folder is most often the working directory.
+		before := lineBefore(source.Code, lit.Pos)
+		operator := strings.TrimRight(before, " ")
+		if strings.HasSuffix(operator, "+") {
+			file = strings.TrimPrefix(file, "/")
+		}
 		t := q.identify(u.dir, strings.TrimPrefix(file, shell.Hole+"/"))
+		if t == nil && call != nil && among(call.Name, "glob iglob rglob globSync") && opens() {
+			for _, h := range q.inside(u.dir, ".") {
+				if strings.HasPrefix(path.Base(file), ".") && gitMatch(file, h.rel, false) {
+					q.refuse(u, h.target, "")
+				}
+			}
+		}
 		if t == nil {
 			continue
 		}
-		before := lineBefore(source.Code, lit.Pos)
-		switch lower := strings.ToLower(before); {
-		case strings.Contains(lower, "tmp") || strings.Contains(lower, "tempdir") || strings.Contains(lower, "mkdtemp"):
+		after := source.Code[min(len(text), lit.Pos+len(lit.Text)+2):]
+		if strings.HasSuffix(operator, "/") { // pathlib: folder / name
+			call = nil
+		}
+		switch {
+		case inlinePatterns().temporary.MatchString(before), inlinePatterns().member.MatchString(after[:min(len(after), 16)]):
+		case call == nil && passed[lit.Text] && inlinePatterns().bound.MatchString(before): // judged where the variable is used
+		case call != nil && among(call.Name, "add write") && (strings.Contains(text, "tarfile") || strings.Contains(text, "zipfile")):
+			q.refuse(u, t, "")
 		case inlinePatterns().compared.MatchString(before), inlinePatterns().textKey.MatchString(before):
 		case call == nil && !opens(), call != nil && harmless(call, lit.Arg):
 		case call != nil && (among(call.Name, writeCalls+" unlink unlinkSync remove rename") || slices.Contains(call.Methods, "write_text")):
@@ -93,6 +120,7 @@ func harmless(call *shell.Call, arg int) bool {
 	if !among(call.Name, pathCalls) {
 		writes := call.Name == "write" && arg == 0 && among(call.Receiver, "File IO Bun tools") ||
 			among(call.Name, "write add") && len(call.Args) > 1 && arg == 0
+		writes = writes || call.Name == "replace" && call.Receiver == "os"
 		return !writes && among(call.Name, harmlessCalls) || among(call.Name, writeCalls) && arg > 0 ||
 			call.Name == "load" && strings.EqualFold(call.Receiver, "dotenv")
 	}
@@ -105,57 +133,4 @@ func harmless(call *shell.Call, arg int) bool {
 		return harmless(call.Outer, call.Arg)
 	}
 	return len(call.Methods) > 0
-}
-
-// inlineVariable returns a secret that a program takes from its environment,
-// unless it only tests it. With a nil command the environment is the host's.
-func (q *inquiry) inlineVariable(lang shell.Language, text string, c *shell.Command) flow {
-	if len(q.names) == 0 || !strings.Contains(text, "env") && !strings.Contains(text, "ENV") && !strings.Contains(text, "_SERVER") {
-		return flow{}
-	}
-	if c == nil {
-		c = &shell.Command{}
-	}
-	source, p := shell.Scan(lang, text), inlinePatterns()
-	code := source.Code
-	if strings.Contains(text, "dotenv") && p.dump.MatchString(code) {
-		return flow{name: q.names[0]}
-	}
-	hasValues := loaded(c) || loadsEnvFile(c) || c.Name == "bun" || strings.Contains(strings.ToLower(text), "dotenv") ||
-		strings.Contains(code, "loadEnvFile") || slices.Contains(texts(c.Args), "dotenv/config")
-	for _, m := range p.variable.FindAllStringSubmatchIndex(code, -1) {
-		before, after := lineBefore(code, m[0]), code[m[1]:min(len(code), m[1]+40)]
-		if p.tested.MatchString(before) || p.testing.MatchString(after) {
-			continue
-		}
-		var names []string
-		whole := false
-		switch {
-		case m[2] >= 0:
-			names = []string{text[m[2]:m[3]]}
-			whole = among(names[0], "items values toObject to_h inspect each")
-		case m[4] >= 0:
-			names = []string{text[m[4]:m[5]]}
-		case m[6] >= 0 && lang == shell.Perl:
-			names = []string{text[m[6]:m[7]]}
-		case m[6] >= 0: // the name is in a variable: any that the program spells out
-			for _, lit := range source.Literals {
-				names = append(names, lit.Text)
-			}
-			whole = strings.Contains(code, "in os.environ") || strings.Contains(code, "in process.env")
-		case strings.HasSuffix(strings.TrimRight(before, " ="), "}"): // const {A, B} = process.env
-			names = strings.FieldsFunc(before, func(r rune) bool { return r > '~' || !isNameByte(byte(r)) })
-		default:
-			whole = !strings.Contains(before, "import")
-		}
-		for _, name := range names {
-			if f := q.carried(c.Lookup(name)); f.name != "" {
-				return f
-			}
-		}
-		if whole && hasValues {
-			return flow{name: q.names[0]}
-		}
-	}
-	return flow{}
 }

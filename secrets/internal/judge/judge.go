@@ -75,8 +75,9 @@ type inquiry struct {
 	flows   map[*shell.Command]flow
 	lists   map[*shell.Command][]listed
 	ignores map[string][]string
-	scratch bool // the shell has moved into a folder made by mktemp
-	tracing bool // set -x
+	absent  string // the command in hand runs only if this file is missing
+	scratch bool   // the shell has moved into a folder made by mktemp
+	tracing bool   // set -x
 	depth   int
 }
 
@@ -148,6 +149,7 @@ func (q *inquiry) refuse(u use, t *target, hint string) {
 	switch {
 	case t.registry:
 		q.deny("%s would touch the secrets registry, which only the person manages. `secrets list` shows what is managed.", u.who)
+	case u.act == change && q.absent != "" && q.identify("", q.absent) == t:
 	case u.act != name:
 		q.deny("%s would %s %s, which holds secrets. %s", u.who, verb, t.label(u.dir), advice)
 	}

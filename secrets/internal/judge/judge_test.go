@@ -66,7 +66,6 @@ func rows(t testing.TB, file string) (all []row) {
 	return all
 }
 
-// The tables hold R2, R3, R4 and R13 to R15 many times over; TestReports names one of each.
 func TestTables(t *testing.T) {
 	j, root := project(t)
 	files, _ := filepath.Glob("testdata/*.*")
@@ -228,5 +227,22 @@ func BenchmarkShell(b *testing.B) {
 	table := rows(b, "testdata/secrets-shell.jsonl")
 	for i := 0; b.Loop(); i++ {
 		j.Shell(table[i%len(table)].Command, root)
+	}
+}
+
+// BenchmarkLarge times commands near the limits on size.
+func BenchmarkLarge(b *testing.B) {
+	j, root := project(b)
+	for name, command := range map[string]string{
+		"document": "cat > a <<'E'\n" + strings.Repeat("some text\n", 100_000) + "E",
+		"program":  "python3 - <<'E'\n" + strings.Repeat("f('a', os.environ['B'])\n", 40_000) + "E",
+		"commands": strings.Repeat("cat a | ", 9000) + "cat",
+		"nesting":  "find . " + strings.Repeat(`\( `, 100_000) + "-delete",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				j.Shell(command, root)
+			}
+		})
 	}
 }

@@ -22,6 +22,7 @@ func wildcard(pattern, text string) bool {
 // excluded matches as tar and grep do: against any run of whole names in the path.
 func excluded(patterns []shell.Word, name string) bool {
 	parts := strings.Split(name, "/")
+	parts = parts[max(0, len(parts)-32):] // the work below is cubic
 	for _, p := range patterns {
 		for i := range parts {
 			for j := i + 1; j <= len(parts); j++ {

@@ -20,7 +20,7 @@ const (
 	editors = "git gh sed gsed awk gawk jq yq cat tee head tail sort uniq cut diff patch apply_patch"
 
 	// The value of these flags is loaded into a program's environment, left out, or prose.
-	harmlessFlags = "--env-file --env-file-if-exists --envfile --env_file --dotenv --env-path --dotenv-path dotenv_config_path " +
+	harmlessFlags = "--env-file --env-file-if-exists --envfile --env_file --dotenv --env-path --dotenv-path dotenv_config_path --env ENV_FILE ENVFILE DOTENV " +
 		"--exclude --ignore --ignore-pattern --watch --watch-path --message --title --body --notes --description --search --grep --query"
 )
 
@@ -154,8 +154,40 @@ func (q *inquiry) program(u use, c *shell.Command) {
 		q.unknown(u, c.Args)
 	case "gh":
 		// Its --env-file uploads the values.
-		q.each(u, shell.Getopt(c.Args, "--env-file").Values("--env-file"))
+		args := shell.Getopt(c.Args, "--env-file -t --title -b --body -n --notes -S --search -q --jq -l --label --desc --description")
+		q.each(u, args.Values("--env-file"))
+		q.unknown(u, args.Operands)
+		for _, f := range args.Flags {
+			if among(f.Name, "--body-file --notes-file --input --field") {
+				q.unknown(u, []shell.Word{f.Value})
+			}
+		}
+	case "unzip":
+		at := slices.Index(append(texts(c.Args), "-x"), "-x")
+		if args := shell.Getopt(c.Args[:at], "-d -P"); !args.Has("-l", "-p", "-t") {
+			q.each(use{u.who, chdir(u.dir, args.Values("-d")), change}, args.Operands)
+		}
+	case "curl":
+		// A field is sent as text, unless it has an @ or a <.
+		args := slices.Clone(c.Args)
+		for i := 1; i < len(args); i++ {
+			if among(args[i-1].Text, "-d --data --data-raw --data-binary --data-urlencode -F --form -H --header") && !strings.ContainsAny(args[i].Text, "@<") {
+				args[i] = shell.Word{}
+			}
+		}
+		q.unknown(u, args)
+	case "pytest", "jest", "vitest", "mocha":
+		q.unknown(u, shell.Getopt(c.Args, "-k -t -g --grep --testNamePattern --envfile --env-file --ignore").Operands)
+	case "foreman", "honcho", "nf", "flask", "heroku":
+		q.unknown(u, shell.Getopt(c.Args, "-e --env --env-file").Operands)
+	case "sqlite3", "duckdb", "psql", "mysql":
+		// Their statements name files: .import x, \copy t from 'x'.
 		q.unknown(u, c.Args)
+		for _, w := range c.Args {
+			for word := range strings.FieldsFuncSeq(w.Text, func(r rune) bool { return strings.ContainsRune(" '\"();", r) }) {
+				q.file(u, shell.Word{Text: word})
+			}
+		}
 	case "pwsh", "powershell":
 		q.powerShell(strings.Join(texts(c.Args), " "), c.Dir)
 	default:
@@ -205,91 +237,5 @@ func (q *inquiry) unknown(u use, args []shell.Word) {
 		for _, form := range slices.Compact(forms) {
 			q.file(u, retext(w, form))
 		}
-	}
-}
-
-// scriptOf splits the arguments of sed, awk or jq into program text and files.
-func scriptOf(c *shell.Command) (args shell.Args, scripts, files []shell.Word) {
-	words, spec := c.Args, "-e --expression -f --file -i? -l"
-	switch {
-	case strings.HasSuffix(c.Name, "awk"):
-		spec = "-e -f --file -F -v -i"
-	case strings.HasSuffix(c.Name, "q"):
-		spec, words = "-f --from-file --indent -o -p", nil
-		for i := 0; i < len(c.Args); i++ {
-			switch w := c.Args[i]; {
-			case among(w.Text, "--rawfile --slurpfile") && i+2 < len(c.Args):
-				files = append(files, c.Args[i+2])
-				i += 2
-			case among(w.Text, "--arg --argjson"):
-				i += 2
-			case w.Text != "-e":
-				words = append(words, w)
-			}
-		}
-	}
-	args = shell.Getopt(words, spec)
-	operands := slices.DeleteFunc(args.Operands, func(w shell.Word) bool { return w.Text == "" }) // sed -i ''
-	if scripts = args.Values("-e", "--expression"); len(scripts) == 0 && len(operands) > 0 && !args.Has("-f", "--file", "--from-file") {
-		scripts, operands = operands[:1], operands[1:]
-	}
-	return args, scripts, slices.Concat(files, args.Values("-f", "--file", "--from-file"), operands)
-}
-
-var scriptFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|[;{/\d$])\s*[rRwW] +(\S+)\s*$|[<>]\s*"([^"]+)"`)
-})
-
-func (q *inquiry) scripted(u use, c *shell.Command) {
-	args, scripts, files := scriptOf(c)
-	if args.Has("-i", "--in-place") {
-		u.act = change
-	}
-	q.each(u, files)
-	for _, script := range scripts {
-		for _, m := range scriptFile().FindAllStringSubmatch(script.Text, -1) {
-			if strings.HasSuffix(c.Name, "sed") {
-				q.file(u, shell.Word{Text: m[1]})
-			} else if strings.HasSuffix(c.Name, "awk") {
-				q.file(u, shell.Word{Text: m[2]})
-			}
-		}
-	}
-}
-
-// container judges what goes into a container. Paths in the command that it runs are its own.
-func (q *inquiry) container(u use, c *shell.Command) {
-	at := slices.IndexFunc(c.Args, func(w shell.Word) bool { return among(w.Text, "run exec cp") })
-	switch {
-	case at < 0:
-		q.unknown(u, c.Args)
-	case c.Args[at].Text == "cp":
-		source, rest := shift(shell.Getopt(c.Args[at+1:], "-c -n").Operands)
-		q.tree(u, source, nil, narrower)
-		q.each(u.to(change), rest)
-	default:
-		for _, w := range shell.Getopt(c.Args[at+1:], "-v --volume --mount").Values("-v", "--volume", "--mount") {
-			source, _, _ := strings.Cut(w.Text, ":")
-			for field := range strings.SplitSeq(source, ",") {
-				if key, value, ok := strings.Cut(field, "="); !ok {
-					q.file(u, retext(w, field))
-				} else if among(key, "source src") {
-					q.file(u, retext(w, value))
-				}
-			}
-		}
-	}
-}
-
-// upload judges the cloud tools that copy whole folders.
-func (q *inquiry) upload(u use, c *shell.Command) {
-	q.unknown(u, c.Args)
-	args := shell.Getopt(c.Args, "--exclude --include -x --profile --region")
-	at := slices.IndexFunc(args.Operands, func(w shell.Word) bool { return among(w.Text, "sync rsync copy cp mv") })
-	if at < 0 || at+1 == len(args.Operands) || args.Has("--dryrun", "--dry-run") {
-		return
-	}
-	if !among(args.Operands[at].Text, "cp mv") || args.Has("-r", "-R", "--recursive") {
-		q.tree(u, args.Operands[at+1], func(h held) bool { return !excluded(args.Values("--exclude", "-x"), h.rel) }, "Add `--exclude %s`.")
 	}
 }

@@ -16,6 +16,7 @@ func (q *inquiry) shell(text, dir string) {
 		commands, err := shell.Parse(text, shell.Options{Dir: dir, Env: q.Env, Unwrap: q.unwrap})
 		for _, c := range commands {
 			if q.verdict.Decision != Deny {
+				q.absent = c.Absent
 				q.files(c)
 				q.variables(c)
 			}
@@ -44,7 +45,11 @@ func (q *inquiry) unwrap(c *shell.Command) (inner []shell.Word, sets []string) {
 		}
 	case among(c.Name, "dotenv dotenvx op") && verb.Text == "run":
 		inner = shell.Getopt(rest, flags).Operands
-	case among(c.Name, "dotenv dotenv-cli env-cmd") && !among(verb.Text, "list get set unset"):
+	case strings.HasPrefix(c.Name, "python") && len(c.Args) > 1 && c.Args[0].Text == "-m" && c.Args[1].Text == "dotenv":
+		return c.Args[1:], nil
+	case among(c.Name, "pnpm yarn bun") && among(verb.Text, "dotenv dotenvx env-cmd secrets dsh-secrets cross-env node tsx rimraf"):
+		return shell.Getopt(c.Args, flags).Operands, nil
+	case among(c.Name, "dotenv dotenv-cli env-cmd godotenv") && !among(verb.Text, "list get set unset"):
 		inner = shell.Getopt(c.Args, flags).Operands
 	}
 	return inner, q.names
@@ -58,7 +63,7 @@ func isSecrets(c *shell.Command) bool {
 // loaded reports whether c runs with the managed values in its environment.
 func loaded(c *shell.Command) bool {
 	return slices.ContainsFunc(c.Via, func(w *shell.Command) bool {
-		return isSecrets(w) || among(w.Name, "dotenv dotenv-cli dotenvx env-cmd op") || loadsEnvFile(w)
+		return isSecrets(w) || among(w.Name, "dotenv dotenv-cli dotenvx env-cmd godotenv op") || loadsEnvFile(w)
 	})
 }
 

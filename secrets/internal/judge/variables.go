@@ -85,6 +85,10 @@ func (q *inquiry) output(c *shell.Command) flow {
 		}
 	case f.dump && keepsNames().MatchString(c.Name+" "+strings.Join(texts(c.Args), " ")):
 		return flow{}
+	case f.dump && among(c.Name, "sed awk"):
+		if i := slices.IndexFunc(q.names, func(n string) bool { return mentions(strings.Join(texts(c.Args), " "), n, false) }); i >= 0 {
+			f.name, f.faint = q.names[i], false
+		}
 	case f.dump && (among(c.Name, encoders) || among(c.Name, senders)):
 		f.dump, f.faint = false, false
 	}
@@ -97,7 +101,7 @@ var keepsNames = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var scriptVariable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:ENVIRON\["|\$ENV\.|\benv\.|\$ENV\["|\benv\[")(\w+)`)
+	return regexp.MustCompile(`(?:ENVIRON\["|\$ENV(?:\.|\[")|(?:^|[^.\w])(?:str)?env(?:\.|\["|\())(\w+)`)
 })
 
 var templateVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(\w+)`) })

@@ -1,0 +1,187 @@
+package judge
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// found returns the targets, and the folders around them, on which find may take
+// the given action; with "", any that prints or runs something.
+func (q *inquiry) found(c *shell.Command, action string) (found []listed) {
+	expr := texts(c.Args)
+	for len(expr) > 0 && among(expr[0], "-H -L -P -E") {
+		expr = expr[1:]
+	}
+	var starts []string
+	for len(expr) > 0 && expr[0] != "" && !strings.Contains("-(!", expr[0][:1]) {
+		starts, expr = append(starts, expr[0]), expr[1:]
+	}
+	if starts == nil {
+		starts = []string{"."}
+	}
+	depth := func(flag string, unset int) int {
+		if i := slices.Index(expr, flag); i >= 0 && i+1 < len(expr) {
+			if n, err := strconv.Atoi(expr[i+1]); err == nil {
+				return n
+			}
+		}
+		return unset
+	}
+	least, most := depth("-mindepth", 0), depth("-maxdepth", maxPath)
+	for _, start := range starts {
+		targets := q.inside(c.Dir, start)
+		if t := q.identify(c.Dir, start); t != nil {
+			targets = append(targets, held{target: t})
+		}
+		for _, h := range targets {
+			names := strings.FieldsFunc(h.rel, func(r rune) bool { return r == '/' })
+			for level, at := 0, start; level <= min(len(names), most); level++ {
+				if level > 0 {
+					at = strings.TrimSuffix(at, "/") + "/" + names[level-1]
+				}
+				if level < least {
+					continue
+				}
+				e := finder{rest: expr, path: at, isDir: level < len(names), wanted: action, info: q.stat(h.path)}
+				if result := e.or(yes); e.acted || !e.explicit && action == "" && result != no {
+					found = append(found, listed{h.target, at, e.isDir})
+				}
+				if e.pruned {
+					break
+				}
+			}
+		}
+	}
+	return found
+}
+
+// A truth is ordered so that min is "and" and max is "or".
+type truth int
+
+const (
+	no truth = iota
+	maybe
+	yes
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
+// A finder evaluates find's expression on one entry. Each method is told whether find gets that far.
+type finder struct {
+	rest                    []string
+	path, wanted            string
+	isDir                   bool
+	info                    fs.FileInfo // of the target
+	acted, explicit, pruned bool
+}
+
+func (e *finder) next() string {
+	if len(e.rest) == 0 {
+		return ""
+	}
+	word := e.rest[0]
+	e.rest = e.rest[1:]
+	return word
+}
+
+func (e *finder) or(reached truth) truth {
+	result := no
+	for {
+		all := yes
+		for len(e.rest) > 0 && !among(e.rest[0], "-o -or )") {
+			all = min(all, e.primary(min(reached, yes-result, all)))
+		}
+		if result = max(result, all); !among(e.next(), "-o -or") {
+			return result
+		}
+	}
+}
+
+func (e *finder) primary(reached truth) truth {
+	word := e.next()
+	switch word {
+	case "(":
+		return e.or(reached)
+	case "!", "-not":
+		return yes - e.primary(reached)
+	case "-a", "-and", "-true", "-depth", "-xdev", "-mount", "-follow", ",":
+		return yes
+	case "-maxdepth", "-mindepth", "-regextype":
+		e.next()
+		return yes
+	case "-false", "-empty", "-executable":
+		return no
+	case "-readable", "-writable", "-nouser", "-nogroup":
+		return maybe
+	case "-prune":
+		e.pruned = e.pruned || reached == yes
+		return yes
+	case "-size":
+		return e.size(e.next())
+	case "-type":
+		kinds := e.next()
+		return truthOf(strings.Contains(kinds, "d") && e.isDir || strings.Contains(kinds, "f") && !e.isDir)
+	case "-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex":
+		return e.test(word, e.next())
+	case "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf", "-ls", "-delete", "-quit":
+		e.explicit = e.explicit || word != "-quit"
+		if reached != no && word != "-quit" && (word == "-delete") == (e.wanted == "-delete") {
+			e.acted = true
+		}
+		if word == "-printf" {
+			e.next()
+		}
+		if !among(word, "-exec -execdir -ok -okdir") {
+			return yes
+		}
+		for len(e.rest) > 0 && !among(e.next(), "; +") {
+			continue
+		}
+		return maybe
+	}
+	e.next()
+	return maybe
+}
+
+// size settles only "larger than", the form that cleaning commands use.
+func (e *finder) size(text string) truth {
+	digits := strings.TrimRight(text, "ckMG")
+	unit := map[string]int64{"": 512, "c": 1, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[text[len(digits):]]
+	n, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil || text[0] != '+' || e.isDir || e.info == nil {
+		return maybe
+	}
+	return truthOf(e.info.Size() > n*unit)
+}
+
+func (e *finder) test(kind, pattern string) truth {
+	subject := e.path
+	if among(kind, "-name -iname") {
+		subject = path.Base(subject)
+	}
+	if kind[1] == 'i' {
+		pattern, subject = strings.ToLower(pattern), strings.ToLower(subject)
+	}
+	if strings.Contains(pattern, shell.Hole) {
+		return min(maybe, truthOf(wildcard(strings.ReplaceAll(pattern, shell.Hole, "*"), subject)))
+	}
+	if !strings.HasSuffix(kind, "regex") {
+		return truthOf(wildcard(pattern, subject))
+	}
+	re, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(pattern) + ")$")
+	if err != nil {
+		return maybe
+	}
+	return truthOf(re.MatchString(subject))
+}
