@@ -1,0 +1,159 @@
+package redact
+
+import (
+	"encoding/json"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var (
+	armour    = lazy(`-----(?:BEGIN|END) [A-Z0-9 ]+-----`)
+	urlScheme = lazy(`^[A-Za-z][A-Za-z0-9+.:-]*://\S+$`)
+	webToken  = lazy(`^eyJ[\w-]+\.([\w-]+\.[\w-]*)$`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// privateParts returns the texts that give value away by themselves. That is value
+// itself, unless it has a known structure whose rest is public.
+func privateParts(value string) []string {
+	if parts, ok := structureParts(value); ok {
+		return parts
+	}
+	return append(tokenLines(value), value)
+}
+
+func structureParts(value string) (parts []string, ok bool) {
+	text := strings.TrimSpace(value)
+	var tree any
+	switch {
+	case (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && json.Unmarshal([]byte(text), &tree) == nil:
+		return jsonParts("", tree), true
+	case strings.Contains(text, "-----") && armour().MatchString(text):
+		for _, body := range armour().Split(text, -1) {
+			if !TooShort(flatten(body, true)) {
+				parts = append(append(parts, strings.TrimSpace(body)), tokenLines(body)...)
+			}
+		}
+		return parts, true
+	case strings.Contains(text, "://") && urlScheme().MatchString(text):
+		return urlParts(text), true
+	case strings.HasPrefix(text, "eyJ") && webToken().MatchString(text):
+		return webToken().FindStringSubmatch(text)[1:], true
+	}
+	return connectionParts(text)
+}
+
+// tokenLines returns the lines of a multi-line value that are under Fragment bytes
+// and yet unlikely to occur by chance.
+func tokenLines(value string) []string {
+	var lines []string
+	for line := range strings.Lines(value) {
+		if line = strings.TrimSpace(line); line != value && len(line) >= 8 && len(line) < Fragment && random(line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func jsonParts(key string, node any) (parts []string) {
+	switch node := node.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			parts = append(parts, jsonParts(key, node[key])...)
+		}
+	case []any:
+		for _, item := range node {
+			parts = append(parts, jsonParts(key, item)...)
+		}
+	case string:
+		if inner, ok := structureParts(node); ok {
+			return inner
+		}
+		if privateField(key, node) {
+			return []string{node}
+		}
+	}
+	return parts
+}
+
+func privateField(key, value string) bool {
+	if secretName(key) {
+		return !Common(value)
+	}
+	return !settingName(key) && (len(value) >= Fragment || len(value) >= 8 && random(value))
+}
+
+// connectionParts reads "Server=db;Password=...", if one of the keys names a secret.
+func connectionParts(text string) (parts []string, ok bool) {
+	fields := strings.Split(strings.TrimSuffix(text, ";"), ";")
+	for _, field := range fields {
+		key, value, found := strings.Cut(field, "=")
+		if !found || len(fields) < 2 {
+			return nil, false
+		}
+		if ok = ok || secretName(key); privateField(key, value) {
+			parts = append(parts, value)
+		}
+	}
+	return parts, ok
+}
+
+// urlParts does not use url.Parse, which refuses passwords that people leave unescaped.
+func urlParts(text string) (parts []string) {
+	add := func(part string) {
+		if TooShort(part) || Common(part) {
+			return
+		}
+		parts = append(parts, part)
+		if plain, err := url.PathUnescape(part); err == nil && plain != part {
+			parts = append(parts, plain)
+		}
+	}
+	user, password, rest := splitURL(text)
+	if password != user { // the user's name is printed everywhere
+		add(password)
+	}
+	if looksLikeToken(user) {
+		add(user)
+	}
+	if host := strings.IndexAny(rest, "/?#;"); host >= 0 {
+		for field := range strings.FieldsFuncSeq(rest[host:], func(r rune) bool { return strings.ContainsRune("?&#;", r) }) {
+			if key, value, ok := strings.Cut(field, "="); ok && !strings.HasPrefix(key, "/") {
+				if secretName(key) || looksLikeToken(value) {
+					add(value)
+				}
+				continue
+			}
+			for segment := range strings.SplitSeq(field, "/") {
+				if looksLikeToken(segment) {
+					add(segment)
+				}
+			}
+		}
+	}
+	return parts
+}
+
+func splitURL(text string) (user, password, rest string) {
+	_, rest, _ = strings.Cut(text, "://")
+	at := strings.LastIndexByte(rest, '@')
+	if at < 0 {
+		return "", "", rest
+	}
+	// A later @ belongs to the path or query if the authority has one of its own.
+	if end := strings.IndexAny(rest, "/?"); end >= 0 && strings.Contains(rest[:end], "@") {
+		at = strings.LastIndexByte(rest[:end], '@')
+	}
+	user, password, _ = strings.Cut(rest[:at], ":")
+	if strings.ContainsAny(user, "/?") {
+		return "", "", rest
+	}
+	return user, password, rest[at+1:]
+}

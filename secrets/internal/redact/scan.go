@@ -1,0 +1,212 @@
+package redact
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+)
+
+// A filter is a Bloom filter that reads one word for each question.
+type filter []uint64
+
+func newFilter(entries int) filter { return make(filter, 1<<bits.Len(uint(entries/2+1024))) }
+
+func (f filter) slot(gram uint64) (index, mask uint64) {
+	h := gram * 0x9e3779b97f4a7c15
+	return h >> 44 & uint64(len(f)-1), 1<<(h>>38&63) | 1<<(h>>32&63)
+}
+
+func (f filter) add(gram uint64) {
+	i, mask := f.slot(gram)
+	f[i] |= mask
+}
+
+func (f filter) has(gram uint64) bool {
+	i, mask := f.slot(gram)
+	return f[i]&mask == mask
+}
+
+// A sieve is a cruder and cheaper filter of 4-byte grams, which are probed most often.
+type sieve [1 << 16]byte
+
+func (s *sieve) at(gram uint64) *byte { return &s[uint32(gram)*0x9e3779b1>>16] }
+
+func gram8(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+func gram4(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
+
+// buildFilters records the 8-byte grams of the long needles, and the 4-byte grams
+// in the first MinLength bytes of the short ones.
+func (r *Redactor) buildFilters() {
+	var short []string
+	r.long = newFilter(len(r.needles))
+	for key := range r.needles {
+		if len(key) < Fragment {
+			short = append(short, key)
+			continue
+		}
+		for i := 0; i+8 <= Fragment; i++ {
+			r.long.add(gram8(key[i:]))
+		}
+	}
+	r.short = newFilter(4 * len(short))
+	for _, key := range short {
+		for i := 0; i+4 <= MinLength; i++ {
+			r.short.add(gram4(key[i:]))
+			*r.sieve.at(gram4(key[i:])) = 1
+		}
+		r.lengths = append(r.lengths, len(key))
+	}
+	slices.Sort(r.lengths)
+	r.lengths = slices.Compact(r.lengths)
+	slices.Reverse(r.lengths)
+}
+
+const blockSize = 4096
+
+// A block marks the offsets in [from, to) at which a needle may start.
+type block struct {
+	from, to int
+	marks    [blockSize / 64]uint64
+}
+
+func (b *block) mark(first, last int) {
+	for i := max(first, b.from) - b.from; i <= min(last, b.to-1)-b.from; i++ {
+		b.marks[i/64] |= 1 << (i % 64)
+	}
+}
+
+// scan gives m every needle that starts in text[from:to].
+func (r *Redactor) scan(text string, from, to int, m *merger) {
+	if len(r.needles) == 0 {
+		return
+	}
+	for ; from < to; from += blockSize {
+		b := block{from: from, to: min(from+blockSize, to)}
+		r.sampleLong(text, &b)
+		if len(r.lengths) > 0 {
+			r.sampleShort(text, &b)
+		}
+		for _, c := range [...]byte{'\n', '\r', '\\'} {
+			r.sampleGaps(text, c, &b)
+		}
+		for i, word := range &b.marks {
+			for ; word != 0; word &= word - 1 {
+				r.match(text, from+i*64+bits.TrailingZeros64(word), m)
+			}
+		}
+	}
+}
+
+// sampleLong probes at a stride so short that no unbroken long needle fits between.
+func (r *Redactor) sampleLong(text string, b *block) {
+	long := r.long
+	text = text[:min(b.to+14, len(text))]
+	for i := b.from; i+8 <= len(text); i += 8 {
+		if long.has(gram8(text[i : i+8])) {
+			b.mark(i-7, i)
+		}
+	}
+}
+
+// sampleShort does the same for short needles, four probes at a time.
+func (r *Redactor) sampleShort(text string, b *block) {
+	text = text[:min(b.to+5, len(text))]
+	for i, s := b.from, &r.sieve; i < len(text); i += 12 {
+		if i+14 <= len(text) {
+			group := text[i : i+14]
+			x, y := gram8(group), gram8(group[6:])
+			if *s.at(x)|*s.at(x >> 24)|*s.at(y)|*s.at(y >> 24) == 0 {
+				continue
+			}
+		}
+		for j := i; j < i+12 && j+4 <= len(text); j += 3 {
+			if r.short.has(gram4(text[j:])) {
+				b.mark(j-2, j)
+			}
+		}
+	}
+}
+
+// mayHoldGap reports whether any byte of gram is a backslash or below a space.
+func mayHoldGap(gram uint64) bool {
+	const ones = 0x0101010101010101
+	slashes := gram ^ ones*'\\'
+	return ((gram-ones*' ')&^gram|(slashes-ones)&^slashes)&(ones*0x80) != 0
+}
+
+// sampleGaps probes around each gap that starts with c. A needle that a gap breaks
+// holds either the gram that ends at the gap or the one that starts a byte before it.
+func (r *Redactor) sampleGaps(text string, c byte, b *block) {
+	for i, end := b.from+1, min(b.to+Fragment, len(text)); i < end; i++ {
+		skip := strings.IndexByte(text[i:end], c)
+		if skip < 0 {
+			return
+		}
+		if i += skip; isBreak(text[i-1]) || c == '\\' && gap(text, i, true) == 0 {
+			continue
+		}
+		if i >= 8 && r.long.has(gram8(text[i-8:])) || i >= 4 && r.short.has(gram4(text[i-4:])) || r.mayCross(text, i) {
+			b.mark(i-Fragment+1, i-1)
+		}
+	}
+}
+
+// mayCross probes the gram that starts a byte before the gap at text[i:].
+func (r *Redactor) mayCross(text string, i int) bool {
+	if after := text[i+gap(text, i, false):]; len(after) >= 8 && !mayHoldGap(gram8(after)) {
+		gram := gram8(after)<<8 | uint64(text[i-1])
+		return r.long.has(gram) || r.short.has(uint64(uint32(gram)))
+	}
+	var w window
+	if w.read(text, i-1, 8, false); r.mayStart(&w, 8) {
+		return true
+	}
+	if w.slash {
+		w.read(text, i-1, 8, true)
+	}
+	return r.mayStart(&w, 8)
+}
+
+// mayStart reports whether w may be part of a short needle or, if it has size bytes, of a long one.
+func (r *Redactor) mayStart(w *window, size int) bool {
+	return w.n >= size && r.long.has(binary.LittleEndian.Uint64(w.bytes[:])) ||
+		w.n >= 4 && r.short.has(uint64(binary.LittleEndian.Uint32(w.bytes[:])))
+}
+
+// match gives m the longest needle at text[i:], under both readings of a backslash.
+func (r *Redactor) match(text string, i int, m *merger) {
+	if isBreak(text[i]) {
+		return
+	}
+	var w window
+	w.read(text, i, Fragment, false)
+	r.lookUp(&w, i, m)
+	if w.slash {
+		w.read(text, i, Fragment, true)
+		r.lookUp(&w, i, m)
+	}
+}
+
+func (r *Redactor) lookUp(w *window, start int, m *merger) {
+	if !r.mayStart(w, Fragment) {
+		return
+	}
+	if w.n == Fragment {
+		if n, ok := r.needles[string(w.bytes[:])]; ok {
+			m.add(start, w.ends[Fragment-1], n, r.names[n.name])
+			if n.need == 0 {
+				return
+			}
+		}
+	}
+	if !r.short.has(uint64(binary.LittleEndian.Uint32(w.bytes[:]))) {
+		return
+	}
+	for _, size := range r.lengths {
+		if n, ok := r.needles[string(w.bytes[:size])]; ok && size <= w.n {
+			m.add(start, w.ends[size-1], n, r.names[n.name])
+			return
+		}
+	}
+}
