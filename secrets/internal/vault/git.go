@@ -1,0 +1,113 @@
+package vault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/dotenv"
+	"github.com/dshplugins/dsh-plugins/shared/argv"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+var errNoRepository = errors.New("not a git repository")
+
+// A place is a file in a git work tree.
+type place struct{ root, rel string }
+
+// git runs nothing that the repository names. The commands used here read no file
+// contents, so filters do not apply. ok is false for exit status 1.
+func (p *place) git(ctx context.Context, args ...string) (out string, ok bool, err error) {
+	result, err := argv.Run(ctx, argv.Command{
+		Args: append([]string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...),
+		Dir:  p.root, Env: []string{"GIT_ALLOW_PROTOCOL=", "LC_ALL=C", "GIT_LITERAL_PATHSPECS=0"}, Timeout: 30 * time.Second,
+	})
+	message := strings.TrimSpace(string(result.Stderr))
+	switch {
+	case err != nil:
+		return "", false, fmt.Errorf("cannot ask git about %s: %w", p.rel, err)
+	case result.ExitCode == 0, result.ExitCode == 1:
+		return string(result.Stdout), result.ExitCode == 0, nil
+	case strings.Contains(message, errNoRepository.Error()):
+		return "", false, errNoRepository
+	}
+	return "", false, fmt.Errorf("cannot ask git about %s: %s", p.rel, message)
+}
+
+// untracked returns the place of the file at the real path, or nil outside any
+// repository. It refuses a file that git tracks.
+func untracked(ctx context.Context, path string) (*place, error) {
+	root := toolcall.Root(filepath.Dir(path))
+	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil {
+		return nil, nil
+	}
+	rel, _ := toolcall.Within(root, path)
+	p := &place{root, rel}
+	out, _, err := p.git(ctx, "ls-files", "-z", "--", ":(literal,icase)"+rel)
+	if errors.Is(err, errNoRepository) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for name := range strings.SplitSeq(out, "\x00") {
+		if name != "" && sameFile(filepath.Join(root, name), path) {
+			return nil, refuse(ErrInvalidFile, `git tracks %s, so a secret in it would be committed; use another file such as .env.local, or first run "git rm --cached" on it`, rel)
+		}
+	}
+	return p, nil
+}
+
+// keepOutOfGit lists the file in info/exclude, which unlike .gitignore holds on
+// every branch and in every work tree. So it does the temporary file that a killed
+// write may leave.
+func keepOutOfGit(ctx context.Context, path string) error {
+	p, err := untracked(ctx, path)
+	if p == nil {
+		return err
+	}
+	exclude, _, err := p.git(ctx, "rev-parse", "--git-path", "info/exclude")
+	if err != nil {
+		return err
+	}
+	if exclude = strings.TrimSuffix(exclude, "\n"); !filepath.IsAbs(exclude) {
+		exclude = filepath.Join(p.root, exclude)
+	}
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
+	if err := addLines(exclude, "/"+escape.Replace(p.rel), dotenv.TempPattern); err != nil {
+		return fmt.Errorf("keep %s out of git: %w", p.rel, err)
+	}
+	_, ignored, err := p.git(ctx, "check-ignore", "-q", "--no-index", "--", "./"+p.rel)
+	if err == nil && !ignored {
+		return refuse(ErrInvalidFile, `a "!" rule makes git pick up %s, so a secret in it would be committed; use another file, or remove the rule that "git check-ignore -v" shows`, p.rel)
+	}
+	return err
+}
+
+func addLines(path string, lines ...string) error {
+	data, err := os.ReadFile(path)
+	if err != nil && !absent(err) {
+		return err
+	}
+	present := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\r' || r == '\n' })
+	if lines = slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(present, line) }); len(lines) == 0 {
+		return nil
+	}
+	text := strings.Join(lines, "\n") + "\n"
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		text = "\n" + text
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}

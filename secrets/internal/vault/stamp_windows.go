@@ -1,0 +1,11 @@
+package vault
+
+import "os"
+
+func stampOf(path string) (stamp, error) {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() {
+		return stamp{}, err
+	}
+	return stamp{size: info.Size(), modified: info.ModTime().UnixNano(), changed: info.ModTime().UnixNano()}, nil
+}
