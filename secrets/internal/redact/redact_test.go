@@ -95,6 +95,13 @@ func TestSpansNameTheRightValue(t *testing.T) {
 	}
 }
 
+func TestHugeValueIsMasked(t *testing.T) {
+	value := strings.Repeat(key, MaxEncoded/len(key)+1)
+	if got := New([]Secret{{"V", value}}).String(value[5:]); got != "[REDACTED:V]" {
+		t.Errorf("got %.40q", got)
+	}
+}
+
 func TestPlaceholdersAreNotMasked(t *testing.T) {
 	r := New([]Secret{{"API_TOKEN", key}, {"A", "REDACTED"}, {"B", "API_TOKEN"}})
 	if got := r.String(r.String(key)); got != "[REDACTED:API_TOKEN]" {

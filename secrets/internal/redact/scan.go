@@ -10,27 +10,28 @@ import (
 // A filter is a Bloom filter that reads one word for each question.
 type filter []uint64
 
-func newFilter(entries int) filter { return make(filter, 1<<bits.Len(uint(entries/2+1024))) }
+func newFilter(entries int) filter { return make(filter, 1<<bits.Len(uint(entries+1024))) }
 
-func (f filter) slot(gram uint64) (index, mask uint64) {
+// slot returns the word of gram, and the offsets of its two bits.
+func (f filter) slot(gram uint64) (word *uint64, first, second uint64) {
 	h := gram * 0x9e3779b97f4a7c15
-	return h >> 44 & uint64(len(f)-1), 1<<(h>>38&63) | 1<<(h>>32&63)
+	return &f[h>>44&uint64(len(f)-1)], h >> 38 & 63, h >> 32 & 63
 }
 
 func (f filter) add(gram uint64) {
-	i, mask := f.slot(gram)
-	f[i] |= mask
+	word, first, second := f.slot(gram)
+	*word |= 1<<first | 1<<second
 }
 
 func (f filter) has(gram uint64) bool {
-	i, mask := f.slot(gram)
-	return f[i]&mask == mask
+	word, first, second := f.slot(gram)
+	return *word&(1<<first) != 0 && *word&(1<<second) != 0
 }
 
 // A sieve is a cruder and cheaper filter of 4-byte grams, which are probed most often.
-type sieve [1 << 16]byte
+type sieve [1 << 15]byte
 
-func (s *sieve) at(gram uint64) *byte { return &s[uint32(gram)*0x9e3779b1>>16] }
+func (s *sieve) at(gram uint64) *byte { return &s[uint32(gram)*0x9e3779b1>>17] }
 
 func gram8(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 func gram4(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
@@ -100,32 +101,51 @@ func (r *Redactor) scan(text string, from, to int, m *merger) {
 
 // sampleLong probes at a stride so short that no unbroken long needle fits between.
 func (r *Redactor) sampleLong(text string, b *block) {
-	long := r.long
-	text = text[:min(b.to+14, len(text))]
-	for i := b.from; i+8 <= len(text); i += 8 {
-		if long.has(gram8(text[i : i+8])) {
-			b.mark(i-7, i)
-		}
+	text = text[:min(b.to+15, len(text))]
+	for i := r.long.next(text, b.from); i+8 <= len(text); i = r.long.next(text, i+9) {
+		b.mark(i-8, i)
 	}
 }
 
-// sampleShort does the same for short needles, four probes at a time.
+// next returns the first of i, i+9, ... at which f has the gram or the text has none.
+// It is a function of its own so that the loop runs in registers.
+//
+//go:noinline
+func (f filter) next(text string, i int) int {
+	for i+8 <= len(text) && !f.has(gram8(text[i:i+8])) {
+		i += 9
+	}
+	return i
+}
+
+// sampleShort does for short needles what sampleLong does for long ones.
 func (r *Redactor) sampleShort(text string, b *block) {
 	text = text[:min(b.to+5, len(text))]
-	for i, s := b.from, &r.sieve; i < len(text); i += 12 {
-		if i+14 <= len(text) {
-			group := text[i : i+14]
-			x, y := gram8(group), gram8(group[6:])
-			if *s.at(x)|*s.at(x >> 24)|*s.at(y)|*s.at(y >> 24) == 0 {
-				continue
-			}
-		}
+	for i := r.sieve.next(text, b.from); i < len(text); i = r.sieve.next(text, i+12) {
 		for j := i; j < i+12 && j+4 <= len(text); j += 3 {
-			if r.short.has(gram4(text[j:])) {
+			if r.hasShort(gram4(text[j:])) {
 				b.mark(j-2, j)
 			}
 		}
 	}
+}
+
+// next skips groups of four probes, three bytes apart, that all miss.
+//
+//go:noinline
+func (s *sieve) next(text string, i int) int {
+	for ; i+14 <= len(text); i += 12 {
+		group := text[i : i+14]
+		if x, y := gram8(group), gram8(group[6:]); *s.at(x)|*s.at(x >> 24)|*s.at(y)|*s.at(y >> 24) != 0 {
+			break
+		}
+	}
+	return i
+}
+
+// hasShort probes the first four bytes of gram.
+func (r *Redactor) hasShort(gram uint64) bool {
+	return *r.sieve.at(gram) != 0 && r.short.has(uint64(uint32(gram)))
 }
 
 // mayHoldGap reports whether any byte of gram is a backslash or below a space.
@@ -146,7 +166,7 @@ func (r *Redactor) sampleGaps(text string, c byte, b *block) {
 		if i += skip; isBreak(text[i-1]) || c == '\\' && gap(text, i, true) == 0 {
 			continue
 		}
-		if i >= 8 && r.long.has(gram8(text[i-8:])) || i >= 4 && r.short.has(gram4(text[i-4:])) || r.mayCross(text, i) {
+		if i >= 8 && r.long.has(gram8(text[i-8:])) || i >= 4 && r.hasShort(gram4(text[i-4:])) || r.mayCross(text, i) {
 			b.mark(i-Fragment+1, i-1)
 		}
 	}
@@ -156,7 +176,7 @@ func (r *Redactor) sampleGaps(text string, c byte, b *block) {
 func (r *Redactor) mayCross(text string, i int) bool {
 	if after := text[i+gap(text, i, false):]; len(after) >= 8 && !mayHoldGap(gram8(after)) {
 		gram := gram8(after)<<8 | uint64(text[i-1])
-		return r.long.has(gram) || r.short.has(uint64(uint32(gram)))
+		return r.long.has(gram) || r.hasShort(gram)
 	}
 	var w window
 	if w.read(text, i-1, 8, false); r.mayStart(&w, 8) {
@@ -171,7 +191,7 @@ func (r *Redactor) mayCross(text string, i int) bool {
 // mayStart reports whether w may be part of a short needle or, if it has size bytes, of a long one.
 func (r *Redactor) mayStart(w *window, size int) bool {
 	return w.n >= size && r.long.has(binary.LittleEndian.Uint64(w.bytes[:])) ||
-		w.n >= 4 && r.short.has(uint64(binary.LittleEndian.Uint32(w.bytes[:])))
+		w.n >= 4 && r.hasShort(binary.LittleEndian.Uint64(w.bytes[:]))
 }
 
 // match gives m the longest needle at text[i:], under both readings of a backslash.
@@ -200,7 +220,7 @@ func (r *Redactor) lookUp(w *window, start int, m *merger) {
 			}
 		}
 	}
-	if !r.short.has(uint64(binary.LittleEndian.Uint32(w.bytes[:]))) {
+	if !r.hasShort(binary.LittleEndian.Uint64(w.bytes[:])) {
 		return
 	}
 	for _, size := range r.lengths {

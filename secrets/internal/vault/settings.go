@@ -103,6 +103,8 @@ func (v *Vault) editPlain(ctx context.Context, path, name string, edit func(*dot
 	})
 }
 
+const maxEnvironment = 256 << 10
+
 // An Environment is what a dotenv file gives a program.
 type Environment struct {
 	Pairs    []string // NAME=value
@@ -124,7 +126,7 @@ func (v *Vault) Environment(path string) (Environment, error) {
 		return Environment{}, err
 	}
 	var env Environment
-	managed, secrets := view.NamesIn(path), view.secrets
+	managed, secrets, size := view.NamesIn(path), view.secrets, 0
 	for _, a := range f.Current() {
 		isManaged := slices.Contains(managed, a.Name)
 		switch {
@@ -137,6 +139,9 @@ func (v *Vault) Environment(path string) (Environment, error) {
 			secrets = append(secrets, secretsOf(a)...)
 		}
 		env.Pairs = append(env.Pairs, a.Name+"="+a.Value)
+		if size += len(a.Value); size > maxEnvironment {
+			return Environment{}, refuse(ErrInvalidFile, "%s has over %d KiB of values; keep large ones in files of their own", path, maxEnvironment>>10)
+		}
 	}
 	env.Redactor = redact.New(secrets)
 	return env, nil
