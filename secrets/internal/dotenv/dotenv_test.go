@@ -31,6 +31,7 @@ func TestReadings(t *testing.T) {
 		"\xff\xfeK\x00=\x00v\x00":        {"v"},
 		"A=1\rK=v\r":                     {"v"},
 		"junk\nMY-KEY=1\nK: v":           {"v"},
+		"K='a\rb'\r":                     {"a\nb"},
 		"K=a#b":                          {"a#b", "a"},
 		"K=a # b # c":                    {"a", "a # b"},
 		"K=pa$WORD1":                     {"pa$WORD1", "pa"},

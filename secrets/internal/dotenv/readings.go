@@ -27,7 +27,7 @@ func (v *variables) get(name string) (string, bool) {
 
 // read sets a's Value and Readings.
 func (a *Assignment) read(text string, known *variables) {
-	raw := strings.ReplaceAll(text[a.valueStart:a.valueEnd], "\r\n", "\n")
+	raw := strings.ReplaceAll(strings.ReplaceAll(text[a.valueStart:a.valueEnd], "\r\n", "\n"), "\r", "\n")
 	withComment := raw + text[a.valueEnd:lineEnd(text, a.valueEnd)]
 	readings := []string{"", byGodotenv(withComment)}
 	switch quoted := isQuoted(raw) && !a.unclosed; {
