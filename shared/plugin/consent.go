@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -52,7 +51,7 @@ func (s *server) begin(ctx context.Context, tool Tool, req *mcp.CallToolRequest)
 	}
 	call, err := tool.bind(req.Params.Arguments)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(tool.ArgumentCode, "invalid arguments"), err)
+		return nil, tool.argumentError(err)
 	}
 	plan, err := call.plan(ctx, Caller(caller))
 	if err != nil {

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,7 +18,8 @@ import (
 // A Tool is something the model can call. Make one with [NewTool], [NewWriteTool] or [NewActionTool].
 type Tool struct {
 	// ArgumentCode starts the error for arguments that do not fit the schema, for a
-	// tool whose errors have codes. The default is "invalid arguments".
+	// tool whose errors have codes. The default is "invalid arguments". "{key}" in it
+	// stands for the argument at fault, or for "arguments" if it is an unknown one.
 	ArgumentCode string
 
 	// Unlisted keeps an action out of the schema of a [NewActionTool]. A call still
@@ -36,6 +38,15 @@ type Tool struct {
 type bound struct {
 	readOnly bool
 	plan     func(context.Context, Caller) (Plan, error)
+}
+
+func (t Tool) argumentError(err error) error {
+	// The decoder's errors start with the key, if it is a known one.
+	key, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), ".", " "), " ")
+	if t.schema.Properties[key] == nil {
+		key = "arguments"
+	}
+	return fmt.Errorf("%s: %w", strings.ReplaceAll(cmp.Or(t.ArgumentCode, "invalid arguments"), "{key}", key), err)
 }
 
 func (t Tool) definition() wire.Tool {

@@ -76,9 +76,9 @@ func (r *run) root() *cobra.Command {
 		SilenceErrors: true, SilenceUsage: true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	// Set no template: that links text/template, and with it every unused method of every package.
 	flags := root.PersistentFlags()
-	flags.StringVar(&r.profileName, "profile", "web", "the DSH `profile` to use")
+	flags.StringVar(&r.profileName, "profile", adoptProfile(), "the DSH `profile` to use")
 	flags.StringVar(&r.configFile, "config", "", "take the config from this YAML `file`, not from the profile")
 	flags.BoolVar(&r.JSON, "json", false, "print JSON")
 	for _, own := range r.Commands {
@@ -98,6 +98,23 @@ func (r *run) root() *cobra.Command {
 	}
 	root.AddCommand(r.install(), r.uninstall(), r.bundle(), r.serve(), r.call(), r.doctor())
 	return root
+}
+
+// adoptProfile returns the default profile. An installed binary belongs to the one
+// that it lies in, and knows DSH's home even in a shell that has no DSH_HOME.
+func adoptProfile() string {
+	own, ok := profile.Installed()
+	if !ok {
+		return "web"
+	}
+	if strings.TrimSpace(os.Getenv("DSH_HOME")) == "" {
+		_ = os.Setenv("DSH_HOME", own.Home) // fails only on a malformed name
+	}
+	ours, _ := os.Stat(own.Home)
+	if theirs, err := os.Stat(os.Getenv("DSH_HOME")); err != nil || !os.SameFile(ours, theirs) {
+		return "web"
+	}
+	return own.Name
 }
 
 // command takes its number of operands from use: "A [B]" is one or two, "A..." one or more.

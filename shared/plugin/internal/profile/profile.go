@@ -36,6 +36,18 @@ func Find(name string) (Profile, error) {
 	return Profile{Home: home, Name: name}, err
 }
 
+// Installed returns the profile in which the running binary lies, if there is one.
+func Installed() (Profile, bool) {
+	path, err := os.Executable()
+	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		dir := filepath.Dir(path)
+		if profiles := filepath.Dir(dir); filepath.Base(path) == "node_modules" && filepath.Base(profiles) == "profiles" {
+			return Profile{Home: filepath.Dir(profiles), Name: filepath.Base(dir)}, true
+		}
+	}
+	return Profile{}, false
+}
+
 // Dir is the profile's folder.
 func (p Profile) Dir() string { return filepath.Join(p.Home, "profiles", p.Name) }
 

@@ -23,6 +23,7 @@ export function trouble({ name, row }, error) {
 export class Link {
   /** @type {Description | undefined} From the newest start that succeeded. */
   description
+  closed = false
   #binary
   #env
   #config
@@ -92,6 +93,7 @@ export class Link {
   onNextStart(listener) { this.#onNextStart.push(listener) }
 
   async close() {
+    this.closed = true
     this.#final ??= new Error('the plugin was unloaded')
     await this.#current?.child.stop()
   }
