@@ -5,11 +5,10 @@ import (
 	"cmp"
 	"context"
 	"flag"
-	"os"
-	"slices"
 	"strings"
-	"time"
 
+	"github.com/dshplugins/dsh-plugins/secrets/internal/guard"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/judge"
 	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -19,6 +18,7 @@ const defaultFile = ".env"
 // options are the flags of the one command that runs, and its outcome.
 type options struct {
 	file   string
+	shell  string
 	delete bool
 	status int // of the program that run started
 }
@@ -26,8 +26,7 @@ type options struct {
 // Main adds the commands to p, runs it and returns the exit code.
 func Main(p plugin.Plugin[vault.Config]) int {
 	o := new(options)
-	p.Commands = append(o.commands(), p.Commands...)
-	useInstallation(p.Commands)
+	p.Commands = o.commands()
 	code := p.Main()
 	return cmp.Or(o.status, code)
 }
@@ -47,34 +46,20 @@ func (o *options) commands() []plugin.Command[vault.Config] {
 		}},
 		{Use: "run CMD...", Doc: "Run a program with a file's variables and redact its output; put -- before the program", Run: withVault(o.run),
 			Flags: file("the dotenv `file` (default: the nearest managed .env, else the only managed file of the project, else the nearest .env)")},
+		{Use: "check", Doc: "Say whether the model may run a shell command here", Run: withVault(o.check), Flags: func(flags *flag.FlagSet) {
+			flags.StringVar(&o.shell, "shell", "", "the bash `command` to judge; it is not run")
+		}},
 		{Use: "redact", Doc: "Copy standard input to standard output, without the managed values", Run: withVault(filter)},
 	}
 }
 
 func withVault(run func(context.Context, *vault.Vault, *plugin.Terminal) error) func(context.Context, vault.Config, *plugin.Terminal) error {
 	return func(ctx context.Context, c vault.Config, t *plugin.Terminal) error {
-		v, err := vault.Open(c, time.Time{})
+		v, err := vault.Open(c)
 		if err != nil {
 			return err
 		}
 		return run(ctx, v, t)
-	}
-}
-
-// useInstallation makes a binary that lies in a DSH profile take that profile's
-// config, so that its commands find the registry of the running plugin.
-func useInstallation(commands []plugin.Command[vault.Config]) {
-	home, profile := vault.Installation()
-	if home == "" || len(os.Args) < 2 ||
-		!slices.ContainsFunc(commands, func(c plugin.Command[vault.Config]) bool { return strings.Fields(c.Use)[0] == os.Args[1] }) {
-		return
-	}
-	if strings.TrimSpace(os.Getenv("DSH_HOME")) == "" {
-		_ = os.Setenv("DSH_HOME", home) // fails only on a malformed name
-	}
-	ours, _ := os.Stat(home)
-	if theirs, err := os.Stat(os.Getenv("DSH_HOME")); err == nil && os.SameFile(ours, theirs) {
-		os.Args = slices.Insert(os.Args, 2, "--profile="+profile) // the person's own flag comes later and wins
 	}
 }
 
@@ -84,4 +69,23 @@ func filter(_ context.Context, v *vault.Vault, t *plugin.Terminal) error {
 		return err
 	}
 	return view.Redactor().Copy(t.Out, t.In)
+}
+
+func (o *options) check(_ context.Context, v *vault.Vault, t *plugin.Terminal) error {
+	if o.shell == "" {
+		return plugin.Usagef("give the command to judge, as in: secrets check --shell 'cat .env'")
+	}
+	verdict, err := guard.Shell(v, o.shell, t.Dir)
+	if err != nil {
+		return err
+	}
+	if t.JSON {
+		err = t.PrintJSON(map[string]any{"decision": verdict.Decision, "reason": verdict.Reason})
+	} else {
+		t.Printf("%s\n", strings.TrimSuffix(string(verdict.Decision)+": "+plugin.Printable(verdict.Reason), ": "))
+	}
+	if err == nil && verdict.Decision != judge.Allow {
+		return plugin.ErrReported
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -35,6 +36,7 @@ func (q *inquiry) unwrap(c *shell.Command) (inner []shell.Word, sets []string) {
 	switch {
 	case isSecrets(c) && verb.Text == "run":
 		inner = shell.Getopt(rest, flags).Operands
+		q.otherRegistry(c, c.Args[:len(c.Args)-len(inner)])
 		for _, w := range inner {
 			for _, v := range w.Vars {
 				if q.managed(v.Name) && !loaded(c) {
@@ -53,6 +55,13 @@ func (q *inquiry) unwrap(c *shell.Command) (inner []shell.Word, sets []string) {
 		inner = shell.Getopt(c.Args, flags).Operands
 	}
 	return inner, q.names
+}
+
+// otherRegistry denies a run that is pointed at another registry, which would not know what to redact.
+func (q *inquiry) otherRegistry(c *shell.Command, own []shell.Word) {
+	if shell.Getopt(own, "--file --config --profile").Has("--config", "--profile") || c.Lookup("DSH_HOME").Text != cmp.Or(q.Env["DSH_HOME"], shell.Hole) {
+		q.deny("`secrets run` must use the registry of this DSH. Leave out --config, --profile and DSH_HOME.")
+	}
 }
 
 func isSecrets(c *shell.Command) bool {

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,17 +27,20 @@ func inUserHome(path string) bool {
 	return path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)
 }
 
+// Home returns DSH's home.
+func Home() (string, error) {
+	return absolute(cmp.Or(strings.TrimSpace(os.Getenv("DSH_HOME")), "~/.dsh"))
+}
+
 func (c *Config) dataDir() (string, error) {
-	dir := c.DataDir
-	if dir == "" {
-		home := os.Getenv("DSH_HOME")
-		if strings.TrimSpace(home) == "" {
-			if home, _ = Installation(); home == "" {
-				home = "~/.dsh"
-			}
-		}
-		dir = filepath.Join(home, "plugins", "dsh-secrets")
+	if c.DataDir != "" {
+		return absolute(c.DataDir)
 	}
+	home, err := Home()
+	return filepath.Join(home, "plugins", "dsh-secrets"), err
+}
+
+func absolute(dir string) (string, error) {
 	if inUserHome(dir) {
 		user, err := os.UserHomeDir()
 		if err != nil {
@@ -45,17 +49,4 @@ func (c *Config) dataDir() (string, error) {
 		dir = filepath.Join(user, dir[1:])
 	}
 	return filepath.Abs(dir)
-}
-
-// Installation returns DSH's home and the profile, if this binary lies under
-// HOME/profiles/PROFILE/node_modules. Some of DSH's presets give commands no DSH_HOME.
-func Installation() (home, profile string) {
-	path, err := os.Executable()
-	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		dir := filepath.Dir(path)
-		if profiles := filepath.Dir(dir); filepath.Base(path) == "node_modules" && filepath.Base(profiles) == "profiles" {
-			return filepath.Dir(profiles), filepath.Base(dir)
-		}
-	}
-	return "", ""
 }

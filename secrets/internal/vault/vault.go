@@ -51,19 +51,20 @@ type Vault struct {
 }
 
 // Open returns the vault that c describes, and touches no file.
-//
-// A resident plugin passes the time at which its host started: what was forgotten
-// since then stays guarded and redacted. A command passes the zero time.
-func Open(c Config, hostStart time.Time) (*Vault, error) {
+func Open(c Config) (*Vault, error) {
 	dir, err := c.dataDir()
 	if err != nil {
 		return nil, err
 	}
 	return &Vault{
-		dir: dir, allowOutside: c.AllowOutsideCwd, hostStart: hostStart, now: time.Now,
+		dir: dir, allowOutside: c.AllowOutsideCwd, now: time.Now,
 		guarded: map[string]map[string]bool{}, files: map[string]*cachedFile{}, known: map[redact.Secret]bool{},
 	}, nil
 }
+
+// Reside tells the vault, before its first use, when its host started: what has
+// been forgotten since then stays guarded and redacted.
+func (v *Vault) Reside(hostStart time.Time) { v.hostStart = hostStart }
 
 // DataDir returns the folder of the registry, which a guard must protect.
 func (v *Vault) DataDir() string { return v.dir }

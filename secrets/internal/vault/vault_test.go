@@ -37,8 +37,9 @@ func (f fixture) check(err error) {
 }
 
 func (f fixture) open(hostStart time.Time) *Vault {
-	v, err := Open(f.config, hostStart)
+	v, err := Open(f.config)
 	f.check(err)
+	v.Reside(hostStart)
 	return v
 }
 

@@ -1,0 +1,169 @@
+// Package guard gives the verdict on a call: the judge's, on the files and names
+// that it uses, and its own, on the values that it would send or destroy.
+package guard
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/judge"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/redact"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// guard is the state of the vault at one moment.
+type guard struct {
+	judge judge.Judge
+	view  *vault.View
+}
+
+func current(v *vault.Vault) (guard, error) {
+	view, viewErr := v.View()
+	home, homeErr := vault.Home()
+	if err := errors.Join(viewErr, homeErr); err != nil {
+		return guard{}, err
+	}
+	j := judge.Judge{
+		Registry: v.DataDir(), Env: map[string]string{"DSH_HOME": home},
+		Files: []judge.File{{Path: filepath.Join(home, ".credentials.yaml")}}, // DSH's own store is plain text
+	}
+	if user, err := os.UserHomeDir(); err == nil {
+		j.Env["HOME"] = user
+	}
+	for _, file := range view.Files {
+		j.Files = append(j.Files, judge.File(file))
+	}
+	return guard{j, view}, nil
+}
+
+// Shell judges a bash command line that starts in dir.
+func Shell(v *vault.Vault, command, dir string) (judge.Verdict, error) {
+	g, err := current(v)
+	if err != nil {
+		return judge.Verdict{}, err
+	}
+	return g.keepValues(g.judge.Shell(command, dir), shellWrites(command, dir))
+}
+
+// Call judges a tool call or a plan.
+func Call(v *vault.Vault, call plugin.Call) (judge.Verdict, error) {
+	g, err := current(v)
+	if err != nil {
+		return judge.Verdict{}, err
+	}
+	if call.Plan != nil {
+		return g.plan(call.Dir, call.Plan)
+	}
+	// The judge refuses arguments that these two cannot read.
+	var writes []write
+	if script, _ := shell.FromCall(call.Tool, call.Args, call.Dir); script != nil {
+		writes = shellWrites(script.Text, script.Dir)
+	}
+	changes, _ := toolcall.Changes(call.Tool, call.Args)
+	for _, change := range changes {
+		if path, err := toolcall.Locate(call.Dir, cmp.Or(change.From, change.Path)); err == nil {
+			writes = append(writes, write{path.Real, change.Text})
+		}
+	}
+	return g.keepValues(g.judge.Call(call.Tool, call.Args, call.Dir), writes)
+}
+
+func deny(format string, args ...any) judge.Verdict {
+	return judge.Verdict{Decision: judge.Deny, Reason: fmt.Sprintf(format, args...)}
+}
+
+// A write replaces some or all of a file with text.
+type write struct{ path, text string }
+
+// shellWrites returns the files that a command with a placeholder in it overwrites.
+func shellWrites(command, dir string) (writes []write) {
+	if !strings.Contains(command, redact.PlaceholderPrefix) {
+		return nil
+	}
+	commands, _ := shell.Parse(command, shell.Options{Dir: dir}) // the judge deals with a bad one
+	for _, c := range commands {
+		for _, r := range c.Redirects {
+			if path, ok := r.Path(); ok && r.Write && !r.Append {
+				writes = append(writes, write{path, command})
+			}
+		}
+		if args := shell.Getopt(c.Args, ""); c.Name == "tee" && !args.Has("-a", "--append") {
+			for _, operand := range args.Operands {
+				if path, ok := c.Path(operand); ok {
+					writes = append(writes, write{path, command})
+				}
+			}
+		}
+	}
+	return writes
+}
+
+// keepValues denies what verdict lets through, if it would save a placeholder over a real value.
+func (g guard) keepValues(verdict judge.Verdict, writes []write) (judge.Verdict, error) {
+	if verdict.Decision == judge.Deny {
+		return verdict, nil
+	}
+	for _, w := range writes {
+		if name, err := g.view.Overwrites(w.path, w.text); err != nil || name != "" {
+			return deny("%s holds the real value of %s, which you see as %s. Writing that text would destroy the value. "+
+				"Use edit on the parts around it, or make the file read the variable from the environment.", w.path, name, redact.Placeholder(name)), err
+		}
+	}
+	return verdict, nil
+}
+
+func (g guard) plan(dir string, plan *plugin.Effects) (judge.Verdict, error) {
+	verdict := g.judge.Plan(dir, plan.Reads, plan.Writes)
+	if verdict.Decision == judge.Deny || len(g.view.Files) == 0 {
+		return verdict, nil
+	}
+	for _, path := range plan.Reads {
+		if name, err := g.secretInFile(path); err != nil || name != "" {
+			return deny("%s holds the value of %s, so it cannot be sent. Take the value out first.", path, name), err
+		}
+	}
+	if name := g.secretIn(plan.Text); name != "" {
+		return deny("The text holds the value of %s, so it cannot be sent. Take the value out first.", name), nil
+	}
+	return verdict, nil
+}
+
+// secretIn names a value in text. A common word does not count: it is there by chance.
+func (g guard) secretIn(text string) string {
+	for _, span := range g.view.Redactor().Spans(text) {
+		if !redact.Common(text[span.Start:span.End]) {
+			return span.Name
+		}
+	}
+	return ""
+}
+
+func (g guard) secretInFile(path string) (string, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", nil //nolint:nilerr // the tool cannot read it either
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	const overlap = 1024 // far more than the shortest fragment that counts
+	buffer, kept := make([]byte, 256<<10), 0
+	for {
+		n, err := io.ReadFull(file, buffer[kept:])
+		if name := g.secretIn(string(buffer[:kept+n])); name != "" || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return name, nil
+		} else if err != nil {
+			return "", err
+		}
+		kept = copy(buffer, buffer[len(buffer)-overlap:])
+	}
+}

@@ -1,0 +1,103 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+const dotenvName = "dotenv"
+
+type inFile struct {
+	File string `json:"file" default:".env"`
+}
+
+type variable struct {
+	inFile
+	Name string `json:"name"`
+}
+
+type setting struct {
+	variable
+	Value string `json:"value"`
+}
+
+func (h *host) dotenvTool() plugin.Tool {
+	return plugin.NewActionTool(dotenvName, "Work on a dotenv file that is guarded because it holds secrets. No value is returned.",
+		plugin.NewTool("list", "Its names.", h.list),
+		plugin.NewWriteTool("set", "An ordinary setting, such as PORT.", func(ctx context.Context, caller plugin.Caller, in setting) (plugin.Plan, error) {
+			if err := vault.CheckPlain(in.Name, in.Value); err != nil {
+				return plugin.Plan{}, err
+			}
+			return h.edit(ctx, caller, "Set", in.variable, func(ctx context.Context, path string) (string, error) {
+				_, err := h.vault.SetPlain(ctx, path, in.Name, in.Value)
+				return "Set " + in.Name + ".", err
+			})
+		}),
+		plugin.NewWriteTool("remove", "An ordinary setting.", func(ctx context.Context, caller plugin.Caller, in variable) (plugin.Plan, error) {
+			return h.edit(ctx, caller, "Remove", in, func(ctx context.Context, path string) (string, error) {
+				if found, err := h.vault.RemovePlain(ctx, path, in.Name); !found {
+					return in.Name + " was not in the file.", err
+				} else if err != nil {
+					return "", err
+				}
+				return "Removed " + in.Name + ".", nil
+			})
+		}),
+	)
+}
+
+func (h *host) guarded(ctx context.Context, caller plugin.Caller, file string) (string, error) {
+	path, err := h.open(ctx).Locate(caller.Dir, file)
+	if err != nil {
+		return "", err
+	}
+	view, err := h.vault.View()
+	if err == nil && len(view.NamesIn(path)) == 0 {
+		err = fmt.Errorf("%s holds no managed secret. If it has keys in it, run `secrets adopt --file FILE` first; otherwise treat it like any other file", file)
+	}
+	return path, err
+}
+
+func (h *host) list(ctx context.Context, caller plugin.Caller, in inFile) (plugin.Result, error) {
+	path, err := h.guarded(ctx, caller, in.File)
+	if err != nil {
+		return plugin.Result{}, err
+	}
+	variables, err := h.vault.Variables(path)
+	var lines []string
+	for _, v := range variables {
+		line := v.Name
+		if v.Managed {
+			line += " (secret)"
+		}
+		if v.Empty {
+			line += " (empty)"
+		}
+		lines = append(lines, line)
+	}
+	if lines == nil {
+		lines = []string{"The file is missing or has no variables."}
+	}
+	return plugin.Result{Text: strings.Join(lines, "\n"), Data: variables}, err
+}
+
+// edit needs no more consent than DSH's own edit tool, but other plugins' guards see it.
+func (h *host) edit(ctx context.Context, caller plugin.Caller, verb string, in variable, do func(ctx context.Context, path string) (string, error)) (plugin.Plan, error) {
+	if caller.Sandbox == "read-only" {
+		return plugin.Plan{}, errReadOnly
+	}
+	path, err := h.guarded(ctx, caller, in.File)
+	plan := plugin.Plan{Question: fmt.Sprintf("%s %s in %s?", verb, in.Name, path), Waived: true, Act: func(ctx context.Context) (plugin.Result, error) {
+		text, err := do(ctx, path)
+		return plugin.Result{Text: text}, err
+	}}
+	// With allowOutsideCwd the file may be outside the project, where a plan may not point.
+	if _, outside := caller.Resolve(path); outside == nil {
+		plan.Writes = []string{path}
+	}
+	return plan, err
+}

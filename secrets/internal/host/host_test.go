@@ -1,0 +1,178 @@
+package host_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/host"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/plugintest"
+)
+
+const (
+	value = "sample-7Qm2xVb9Lk4TzR8w"
+	ask   = `{"names": ["API_KEY", "OLD"], "purpose": "Pay\u202e\nnow", "env_file": ".env"}`
+)
+
+func start(t *testing.T) *plugintest.Host {
+	t.Setenv("DSH_HOME", t.TempDir())
+	h := plugintest.Start(t, host.Plugin(""), "")
+	h.Caller.Browser, h.Caller.CallID = true, "call-1"
+	write(t, h, ".env", "OLD=password\n")
+	return h
+}
+
+func write(t *testing.T, h *plugintest.Host, name, text string) string {
+	path := filepath.Join(h.Caller.Dir, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// post returns the route's answer, or its error.
+func post(h *plugintest.Host, session, route, body string) string {
+	var answer json.RawMessage
+	if err := h.Request(route, plugin.Request{Caller: plugin.Caller{Session: session}}, body, &answer); err != nil {
+		return err.Error()
+	}
+	return string(answer)
+}
+
+// open calls the tool, and returns once its form is open.
+func open(t *testing.T, h *plugintest.Host) <-chan plugintest.Reply {
+	reply := make(chan plugintest.Reply, 1)
+	go func() { reply <- h.Call("request_secret", ask) }()
+	for !strings.Contains(post(h, h.Caller.Session, "describe", "{}"), "callId") {
+		select {
+		case early := <-reply:
+			t.Fatalf("no form opened: %+v", early)
+		case <-time.After(time.Millisecond):
+		}
+	}
+	return reply
+}
+
+func contains(t *testing.T, got string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(got, want) || strings.Contains(got, value) {
+			t.Errorf("got %q; want %q, and no value", got, want)
+		}
+	}
+}
+
+func provide(t *testing.T) *plugintest.Host {
+	h := start(t)
+	reply := open(t, h)
+	contains(t, post(h, "", "submit", `{"callId": "call-1", "values": {"API_KEY": "`+value+`", "EXTRA": "unasked"}}`), `"ok":true`)
+	contains(t, (<-reply).Text, `{"status":"provided","path":`, `"names":["API_KEY","OLD"],"added":1,"updated":0,"unchanged":0,"kept":["OLD"]}`)
+	return h
+}
+
+func TestEachErrorHasItsCode(t *testing.T) {
+	h := start(t)
+	for change, want := range map[string]string{
+		`"names": []`:                   "invalid_names",
+		`"names": null`:                 "invalid_names",
+		`"names": ["A", "A"]`:           "invalid_names",
+		`"names": ["HTTPS_PROXY"]`:      "invalid_names",
+		`"names": [1]`:                  "invalid_names",
+		`"purpose": " "`:                "invalid_purpose",
+		`"env_file": ""`:                "invalid_env_file",
+		`"env_file": "."`:               "invalid_env_file",
+		`"env_file": "../.env"`:         "outside_workspace",
+		`"descriptions": {"B": "b"}`:    "invalid_descriptions",
+		`"descriptions": {"OLD": 1}`:    "invalid_descriptions",
+		`"values": {"API_KEY": "mine"}`: "invalid_arguments",
+	} {
+		if reply := h.Call("request_secret", strings.TrimSuffix(ask, "}")+", "+change+"}"); !reply.IsError || !strings.HasPrefix(reply.Text, want+": ") {
+			t.Errorf("%s gave %q; want %s", change, reply.Text, want)
+		}
+	}
+	h.Caller.Sandbox = "read-only"
+	contains(t, h.Call("request_secret", ask).Text, "read-only")
+}
+
+func TestAFormBelongsToItsConversation(t *testing.T) {
+	h := start(t)
+	reply := open(t, h)
+	contains(t, post(h, h.Caller.Session, "describe", "{}"), `"purpose":"Pay\\u202e now"`, `"exists":true`)
+	contains(t, post(h, "another", "describe", "{}")+post(h, "", "describe", "{}"), `"forms":[],"minLength":6}{"forms":[]`)
+	contains(t, post(h, "another", "cancel", `{"callId": "call-1"}`), "no longer open")
+	contains(t, post(h, "", "submit", `{"callId": "call-1", "values": {}}`), "API_KEY needs a value")
+
+	if err := os.Rename(filepath.Join(h.Caller.Dir, ".env"), filepath.Join(h.Caller.Dir, "public.txt")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink("public.txt", filepath.Join(h.Caller.Dir, ".env")); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, post(h, "", "submit", `{"callId": "call-1", "values": {"API_KEY": "`+value+`"}}`), "leads elsewhere")
+
+	contains(t, post(h, "", "cancel", `{"callId": "call-1"}`), `"ok":true`)
+	contains(t, (<-reply).Text, `{"status":"cancelled","reason":"user"}`)
+	contains(t, h.Call("request_secret", ask).Text, "already_cancelled")
+	h.Caller.Turn++
+	reply = open(t, h)
+	post(h, "", "cancel", `{"callId": "call-1"}`)
+	<-reply
+}
+
+func TestThePlansOfOtherPlugins(t *testing.T) {
+	h := provide(t)
+	filler := strings.Repeat("x", 256<<10-10)
+	for want, plan := range map[string]plugin.Effects{
+		"holds secrets":             {Reads: []string{filepath.Join(h.Caller.Dir, ".env")}},
+		"change or delete":          {Writes: []string{filepath.Join(h.Caller.Dir, ".env")}},
+		"text holds the value":      {Text: "see " + value},
+		"asset.bin holds the value": {Reads: []string{write(t, h, "asset.bin", filler+value+filler)}},
+		"allow":                     {Text: "Reset the password in .env", Reads: []string{write(t, h, "notes.md", filler+filler)}},
+	} {
+		verdict := h.BeforePlan("github_issue", plan)
+		contains(t, string(verdict.Decision)+verdict.Reason, want)
+	}
+}
+
+func TestR12APlaceholderNeverReplacesAValue(t *testing.T) {
+	h := provide(t)
+	write(t, h, "app.json", `{"key": "`+value+`"}`)
+	for _, c := range []struct {
+		tool, args string
+		want       plugin.Decision
+	}{
+		{"write", `{"file_path": "app.json", "content": "[REDACTED:API_KEY]"}`, plugin.Deny},
+		{"bash", `{"command": "cat > app.json <<'E'\n[REDACTED:API_KEY]\nE"}`, plugin.Deny},
+		{"bash", `{"command": "echo '[REDACTED:API_KEY]' | tee app.json"}`, plugin.Deny},
+		{"bash", `{"command": "echo '[REDACTED:API_KEY]' >> app.json"}`, plugin.Allow},
+		{"write", `{"file_path": "README.md", "content": "[REDACTED:API_KEY]"}`, plugin.Allow},
+		{"write", `{"file_path": "app.json", "content": "{}"}`, plugin.Allow},
+	} {
+		if got := h.Before(c.tool, c.args); got.Decision != c.want {
+			t.Errorf("%s %s gave %+v", c.tool, c.args, got)
+		}
+	}
+}
+
+func TestTheDotenvTool(t *testing.T) {
+	h := provide(t)
+	for _, c := range [][2]string{
+		{`{"action": "set", "name": "PORT", "value": "4000"}`, "Set PORT."},
+		{`{"action": "list"}`, "OLD (secret)\nAPI_KEY (secret)\nPORT"},
+		{`{"action": "set", "name": "API_KEY", "value": "mine"}`, "only the person"},
+		{`{"action": "set", "name": "COPY", "value": "${API_KEY}"}`, "literal"},
+		{`{"action": "remove", "name": "API_KEY"}`, "only the person"},
+		{`{"action": "remove", "name": "PORT"}`, "Removed PORT."},
+		{`{"action": "list", "file": "other.env"}`, "no managed secret"},
+	} {
+		contains(t, h.Call("dotenv", c[0]).Text, c[1])
+	}
+	if data, _ := os.ReadFile(filepath.Join(h.Caller.Dir, ".env")); string(data) != "OLD=password\nAPI_KEY='"+value+"'\n" {
+		t.Errorf("the file holds %q", data)
+	}
+	contains(t, post(h, "", "list", "{}"), `"name":"API_KEY"`, `"common":true`)
+}

@@ -1,0 +1,158 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/form"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+const (
+	maxPurpose     = 300
+	maxDescription = 200
+)
+
+var errReadOnly = errors.New("this conversation is in read-only mode, so no file may be written; ask the person to change the mode")
+
+type request struct {
+	Names        []string          `json:"names" doc:"1 to 20 variable names, such as API_KEY."`
+	Purpose      string            `json:"purpose" doc:"Why they are needed, for the person."`
+	EnvFile      string            `json:"env_file" doc:"The dotenv file in the project, such as .env."`
+	Descriptions map[string]string `json:"descriptions,omitempty" doc:"By name, where to find the value."`
+}
+
+// outcome is the tool's result.
+type outcome struct {
+	Status string `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	*vault.Stored
+}
+
+// refusals are the names that the person did not give in one turn.
+type refusals struct {
+	turn  int
+	names []string
+}
+
+func (h *host) requestTool() plugin.Tool {
+	tool := plugin.NewWriteTool("request_secret",
+		"Ask the person for API keys, passwords or tokens in a private form, never in the chat. The values go to a dotenv file that you cannot read; "+
+			"use them with `secrets run -- CMD` in the shell. If cancelled, do not ask again.",
+		func(ctx context.Context, caller plugin.Caller, in request) (plugin.Plan, error) {
+			f, err := h.prepare(ctx, caller, in)
+			// The form is the question: it shows the file, and nothing is written unless the person fills it in.
+			return plugin.Plan{Question: "Open the form?", Waived: true, Act: func(ctx context.Context) (plugin.Result, error) {
+				return h.ask(ctx, caller, f)
+			}}, err
+		})
+	tool.ArgumentCode = "invalid_{key}"
+	return tool
+}
+
+func (h *host) prepare(ctx context.Context, caller plugin.Caller, in request) (form.Form, error) {
+	f := form.Form{Session: caller.Session, CallID: caller.CallID, Dir: caller.Dir, Purpose: shorten(in.Purpose, maxPurpose)}
+	if err := h.admit(caller, in); err != nil {
+		return f, err
+	}
+	target, err := h.open(ctx).Target(ctx, caller.Dir, in.EnvFile)
+	var present []vault.Variable
+	if err == nil {
+		f.Path = target.Path()
+		present, err = h.vault.Variables(f.Path)
+	}
+	switch {
+	case errors.Is(err, vault.ErrOutside):
+		return f, fmt.Errorf("outside_workspace: %w", err)
+	case err != nil:
+		return f, fmt.Errorf("invalid_env_file: %w", err)
+	case !caller.Browser:
+		return f, inTerminal(caller.Dir, f.Path, in.Names)
+	}
+	for _, name := range in.Names {
+		exists := slices.ContainsFunc(present, func(v vault.Variable) bool { return v.Name == name && !v.Empty })
+		f.Fields = append(f.Fields, form.Field{Name: name, Description: shorten(in.Descriptions[name], maxDescription), Exists: exists})
+	}
+	return f, nil
+}
+
+// admit checks all that needs no disk.
+func (h *host) admit(caller plugin.Caller, in request) error {
+	if err := vault.CheckNames(in.Names); err != nil {
+		return fmt.Errorf("invalid_names: %w", err)
+	}
+	for name := range in.Descriptions {
+		if !slices.Contains(in.Names, name) {
+			return fmt.Errorf("invalid_descriptions: %.80q is not one of names", name)
+		}
+	}
+	refused := h.refused(caller)
+	switch {
+	case strings.TrimSpace(in.Purpose) == "":
+		return errors.New("invalid_purpose: say in a sentence why the values are needed")
+	case caller.Subagent:
+		return errors.New("delegated_caller: a subagent cannot open the form; report the names that you need to the main conversation")
+	case caller.Program:
+		return errors.New("ptc_unsupported: a run_code program cannot open the form; call request_secret directly")
+	case slices.ContainsFunc(in.Names, func(name string) bool { return slices.Contains(refused, name) }):
+		return fmt.Errorf("already_cancelled: the person did not give %s in this turn; do not ask again, but say what cannot be done without it", strings.Join(refused, ", "))
+	case caller.Sandbox == "read-only":
+		return errReadOnly
+	}
+	return nil
+}
+
+func (h *host) refused(caller plugin.Caller) []string {
+	found, _ := h.cancelled.Load(caller.Session)
+	if r, ok := found.(refusals); ok && r.turn == caller.Turn {
+		return r.names
+	}
+	return nil
+}
+
+func (h *host) ask(ctx context.Context, caller plugin.Caller, f form.Form) (plugin.Result, error) {
+	result, settled := h.desk.Wait(ctx, f, time.Duration(h.config.TimeoutMs)*time.Millisecond)
+	if !settled {
+		if ctx.Err() != nil {
+			return plugin.Result{}, errors.New("aborted: the form was closed, and nothing was stored")
+		}
+		result = outcome{Status: "cancelled", Reason: "timeout"}
+	}
+	if result.Stored == nil {
+		h.cancelled.Store(caller.Session, refusals{caller.Turn, slices.Concat(h.refused(caller), f.Names())})
+	}
+	text, err := json.Marshal(result)
+	return plugin.Result{Text: string(text), Data: result}, err
+}
+
+// inTerminal is the answer where there is no page. MCP forbids asking for a secret in one of its forms.
+func inTerminal(dir, path string, names []string) error {
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	lines := []string{"no_agent: there is no browser here to show the form. Ask the person to run this in their own terminal, where it hides what they type:", "cd " + quote(dir)}
+	for _, name := range names {
+		lines = append(lines, fmt.Sprintf("%s set %s --file %s", quote(binary), name, quote(path)))
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+func quote(word string) string {
+	quoted, _ := syntax.Quote(word, syntax.LangBash) // fails only on a NUL, which no path holds
+	return quoted
+}
+
+// shorten makes the model's text one visible line of at most limit characters.
+func shorten(text string, limit int) string {
+	return fmt.Sprintf("%.*s", limit, plugin.Printable(strings.Join(strings.Fields(text), " ")))
+}

@@ -1,0 +1,78 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/form"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/redact"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+type object = map[string]any
+
+type aboutForm struct {
+	CallID string `json:"callId"`
+}
+
+type submission struct {
+	aboutForm
+	Values map[string]string `json:"values"`
+	// Careful stores nothing if a value is a common word, and names those instead.
+	Careful bool `json:"careful"`
+}
+
+type removal struct {
+	Path           string `json:"path"`
+	Name           string `json:"name"`
+	DeleteFromFile bool   `json:"deleteFromFile"`
+}
+
+// routes return names and paths only, since the model's shell can reach them too.
+func (h *host) routes() []plugin.Route {
+	return []plugin.Route{
+		plugin.NewRoute("describe", func(_ context.Context, r plugin.Request, in aboutForm) (any, error) {
+			return object{"forms": h.desk.Find(r.Session, in.CallID), "minLength": redact.MinLength}, nil
+		}),
+		plugin.NewRoute("submit", h.submit),
+		plugin.NewRoute("cancel", func(_ context.Context, r plugin.Request, in aboutForm) (any, error) {
+			return object{"ok": true}, h.desk.Settle(r.Session, in.CallID, func(form.Form) (outcome, error) {
+				return outcome{Status: "cancelled", Reason: "user"}, nil
+			})
+		}),
+		plugin.NewRoute("list", func(ctx context.Context, _ plugin.Request, _ struct{}) (any, error) {
+			items, err := h.open(ctx).List()
+			return object{"entries": items}, err
+		}),
+		plugin.NewRoute("remove", func(ctx context.Context, _ plugin.Request, in removal) (any, error) {
+			return object{"ok": true}, h.open(ctx).Forget(ctx, in.Path, in.Name, in.DeleteFromFile)
+		}),
+	}
+}
+
+func (h *host) submit(ctx context.Context, r plugin.Request, in submission) (any, error) {
+	var common []string
+	for name, value := range in.Values {
+		in.Values[name] = strings.ReplaceAll(value, "\r\n", "\n") // as a key copied on Windows has
+		if in.Careful && !redact.TooShort(value) && redact.Common(value) {
+			common = append(common, name)
+		}
+	}
+	if common != nil {
+		return object{"common": slices.Sorted(slices.Values(common))}, nil
+	}
+	return object{"ok": true}, h.desk.Settle(r.Session, in.CallID, func(f form.Form) (outcome, error) {
+		// Checked again, because a job may have swapped in a link or added the file to git.
+		target, err := h.open(ctx).Target(ctx, f.Dir, f.Path)
+		if err != nil {
+			return outcome{}, err
+		}
+		if target.Path() != f.Path {
+			return outcome{}, errors.New("the file now leads elsewhere, so nothing was stored; cancel this form")
+		}
+		stored, err := h.vault.Store(ctx, target, f.Names(), in.Values)
+		return outcome{Status: "provided", Stored: &stored}, err
+	})
+}
