@@ -20,7 +20,9 @@ type scene struct {
 	play   func(*stage)
 }
 
-func scenes() []scene { return []scene{prgateScene(), githubsearchScene(), agentextScene()} }
+func scenes() []scene {
+	return []scene{prgateScene(), githubsearchScene(), agentextScene(), secretsScene()}
+}
 
 func main() {
 	web := flag.Bool("web", false, "open the web UI instead of playing the scenes")

@@ -68,9 +68,7 @@ func (s *stage) write(path, content, want string) {
 
 // run shows a command of an installed plugin, run in the project.
 func (s *stage) run(plugin string, args ...string) {
-	cmd := s.dsh.Command(s.dsh.Binary(plugin), append(args, "--profile", harness.Headless)...)
-	cmd.Dir = s.project.Dir
-	s.output(plugin+" "+strings.Join(args, " "), harness.Output(s.t, cmd))
+	s.output(plugin+" "+strings.Join(args, " "), s.dsh.Run(s.project, "", plugin, args...))
 }
 
 func (s *stage) output(command, text string) {

@@ -20,7 +20,7 @@ func TestServicesOfTheHost(t *testing.T) {
 		})
 		chat := dsh.Start(harness.NewProject(t, harness.Files{".env": "SHOP_TOKEN=planted\n"}))
 		expect.Text(t, chat.Last().Body, "Greet in the form ${{ name }}.")
-		expect.Success(t, chat.Call(harness.Bash("testplugin --version")), "testplugin (devel)")
+		expect.Success(t, chat.Call(harness.Bash("testplugin --version")), "testplugin version (devel)")
 
 		swap := harness.Tool("swap_credential", harness.Args{"name": "SHOP_TOKEN"})
 		expect.Success(t, chat.Call(swap), `"" from ""`)

@@ -35,7 +35,7 @@ func TestGoInstallWithNoTags(t *testing.T) {
 	for _, plugin := range plugins(t) {
 		run(t, bin, env, "go", "install", repository+"/"+plugin+"@latest")
 		harness.Output(t, dsh.Command(filepath.Join(bin, plugin), "install", "--profile", harness.Headless))
-		expect.Text(t, harness.Output(t, dsh.Command(dsh.Binary(plugin), "--version")), plugin+" v0.0.0-")
+		expect.Text(t, harness.Output(t, dsh.Command(dsh.Binary(plugin), "--version")), plugin+" version v0.0.0-")
 	}
 	chat := dsh.Start(harness.NewProject(t, nil))
 	expect.Failure(t, chat.Call(harness.Write("CODEOWNERS", "")), "nobody could be asked")

@@ -55,7 +55,7 @@ func TestRelease(t *testing.T) {
 	dsh.Patch(config)
 	other := read(t, dsh.Binary("agentext"))
 	add(filepath.Join(release(t, env, "prgate", "1.3.0"), "dsh-pr-gate-1.3.0-"+native+".tgz"))
-	expect.Text(t, harness.Output(t, dsh.Command(dsh.Binary("prgate"), "--version")), "prgate v1.3.0")
+	expect.Text(t, harness.Output(t, dsh.Command(dsh.Binary("prgate"), "--version")), "prgate version v1.3.0")
 	if read(t, dsh.Binary("agentext")) != other || read(t, dsh.Home, "profiles", harness.Headless, "cordis.patch.yml") != config {
 		t.Error("the upgrade changed the other plugin or the config")
 	}

@@ -131,6 +131,17 @@ func (p *Page) Shot(name string) {
 	p.dsh.t.Helper()
 	if dir := os.Getenv("DSH_PLUGINS_SHOTS"); dir != "" {
 		p.Eval(`() => new Promise(done => setTimeout(done, 400))`) // for transitions
+		// The scratch folder is shown as ~ for the moment, to keep this machine out of the manuals.
+		p.Eval(`root => {
+			window.putBack = []
+			for (const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); walk.nextNode();) {
+				const node = walk.currentNode, text = node.data
+				if (!text.includes(root)) continue
+				node.data = text.replaceAll(root, '~').replace(/~\/\d+/g, '~')
+				window.putBack.push(() => { node.data = text })
+			}
+		}`, scratchRoot(p.dsh.t))
+		defer p.Eval(`() => window.putBack.forEach(undo => undo())`)
 		picture, err := p.Rod.Screenshot(false, nil)
 		check(p.dsh.t, err)
 		writeFile(p.dsh.t, filepath.Join(dir, name+".png"), picture)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // DSH's profiles.
@@ -191,3 +192,11 @@ func (d *DSH) StartIn(project *Project, preset string) *Conversation {
 }
 
 const defaultPrompt = "Carry on with the task."
+
+// Run runs a command of an installed plugin in project, with input on its standard input.
+func (d *DSH) Run(project *Project, input, plugin string, args ...string) string {
+	d.t.Helper()
+	cmd := d.Command(d.Binary(plugin), args...)
+	cmd.Dir, cmd.Stdin = project.Dir, strings.NewReader(input)
+	return Output(d.t, cmd)
+}
