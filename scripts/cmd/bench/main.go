@@ -38,6 +38,8 @@ type rival struct {
 
 func workloadOf(t harness.T, plugin string) workload {
 	switch plugin {
+	case "agentext":
+		return agentextWorkload(t)
 	case "prgate":
 		return prgateWorkload()
 	case "githubsearch":

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // DSH's profiles.
@@ -91,6 +92,9 @@ func (d *DSH) configure() {
 	for row, config := range d.options.Config {
 		patch = append(patch, map[string]any{"id": row, "config": config})
 	}
+	if !d.options.Live {
+		writeFile(d.t, filepath.Join(d.Home, "settings.yaml"), []byte("ui-onboarding: {welcomeNoticeVersion: 2026-08-13.1}\n"))
+	}
 	extras := slices.Clone(d.options.Extras)
 	if d.options.Attended && d.options.Profile == Headless {
 		file := filepath.Join(Root(d.t), "scripts", "internal", "harness", "person.mjs")
@@ -106,8 +110,13 @@ func (d *DSH) configure() {
 	if len(patch) > 0 {
 		data, err := json.Marshal(patch) // JSON is YAML
 		check(d.t, err)
-		writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), data)
+		d.Patch(string(data))
 	}
+}
+
+// Patch replaces the profile's patch file, which a running DSH reloads.
+func (d *DSH) Patch(yaml string) {
+	writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), []byte(yaml))
 }
 
 // Command returns a command in DSH's environment. The program is "dsh" or a path.
@@ -133,6 +142,7 @@ func (d *DSH) Command(program string, args ...string) *exec.Cmd {
 			"NODE_COMPILE_CACHE="+filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
 			"npm_config_update_notifier=false",
 			"npm_config_offline=true",
+			"npm_config_store_dir="+filepath.Join(scratchRoot(d.t), "store"), // a copied profile keeps its store
 		)
 	}
 	cmd.Env = append(cmd.Env, d.options.Env...)
@@ -159,20 +169,34 @@ func (d *DSH) Binary(plugin string) string {
 // Start opens a conversation in project, and returns when the model has to answer its first prompt.
 func (d *DSH) Start(project *Project) *Conversation {
 	d.t.Helper()
+	return d.StartIn(project, cmp.Or(d.options.Preset, "standard"))
+}
+
+// StartIn is [DSH.Start] with another agent preset, which only Web has.
+func (d *DSH) StartIn(project *Project, preset string) *Conversation {
+	d.t.Helper()
 	c := &Conversation{dsh: d, lane: d.model.newLane()}
 	if d.options.Profile == Headless {
 		cmd := d.Command("dsh", "--profile", Headless, c.lane.prompt(defaultPrompt))
 		cmd.Dir = project.Dir
 		d.process = start(d.t, cmd)
 		c.process = d.process
-		c.await()
+		c.Await()
 		return c
 	}
 	var created struct{ SessionID string }
-	d.API("session.create", map[string]any{"cwd": project.Dir, "agentPreset": cmp.Or(d.options.Preset, "standard")}, &created)
+	d.API("session.create", map[string]any{"cwd": project.Dir, "agentPreset": preset}, &created)
 	c.Session, c.process, c.idle = created.SessionID, d.process, d.web.turnEnds(created.SessionID)
 	c.Prompt(defaultPrompt)
 	return c
 }
 
 const defaultPrompt = "Carry on with the task."
+
+// Run runs a command of an installed plugin in project, with input on its standard input.
+func (d *DSH) Run(project *Project, input, plugin string, args ...string) string {
+	d.t.Helper()
+	cmd := d.Command(d.Binary(plugin), args...)
+	cmd.Dir, cmd.Stdin = project.Dir, strings.NewReader(input)
+	return Output(d.t, cmd)
+}
