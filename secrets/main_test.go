@@ -6,9 +6,17 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
+	"github.com/dshplugins/dsh-plugins/shared/config"
+	"github.com/dshplugins/dsh-plugins/shared/plugintest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"secrets": main}) }
+
+func TestTheManual(t *testing.T) {
+	plugintest.CheckManual(t, "README.md", "config", config.Table[vault.Config]())
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

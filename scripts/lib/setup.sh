@@ -137,6 +137,13 @@ need_gh() {
   export DSH_PLUGINS_GH
 }
 
+# What the benchmarks compare with.
+need_rivals() {
+  need_pnpm
+  pinned rivals "cc-safety-net"
+  export DSH_PLUGINS_RIVALS=$PINNED
+}
+
 find_chromium() {
   local name
   for name in chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do

@@ -41,6 +41,9 @@ func GitHubPackages(t T) string { return setup(t, "need_github", "DSH_PLUGINS_GI
 // Gh returns the path of the GitHub CLI.
 func Gh(t T) string { return setup(t, "need_gh", "DSH_PLUGINS_GH") }
 
+// Rivals returns the folder whose node_modules holds what the benchmarks compare with.
+func Rivals(t T) string { return setup(t, "need_rivals", "DSH_PLUGINS_RIVALS") }
+
 // toolsDir returns a folder that holds just node, pnpm and dsh, for the front of PATH.
 func toolsDir(t T) string {
 	return Once("tools", func() string {
