@@ -2,10 +2,14 @@ package command
 
 import (
 	"context"
+	"flag"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/gate"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/reach"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -18,24 +22,41 @@ type checkedPath struct {
 type checkReport struct {
 	Decision policy.Decision `json:"decision"`
 	Paths    []checkedPath   `json:"paths"`
+	Writes   []string        `json:"writes,omitzero"`
+	Findings []finding       `json:"findings,omitempty"`
 }
 
-func check(_ context.Context, c gate.Config, t *plugin.Terminal) error {
+type checkOptions struct{ shell *string }
+
+func checkCommand() plugin.Command[gate.Config] {
+	o := new(checkOptions)
+	return plugin.Command[gate.Config]{
+		Use: "check [PATH...]", Doc: "Say whether the agent may write these paths, or run a command", Run: o.run,
+		Flags: func(flags *flag.FlagSet) {
+			flags.Func("shell", "judge this bash `command`, without running it", func(text string) error {
+				o.shell = &text
+				return nil
+			})
+		},
+	}
+}
+
+func (o *checkOptions) run(ctx context.Context, c gate.Config, t *plugin.Terminal) error {
+	if (o.shell == nil) == (len(t.Args) == 0) {
+		return plugin.Usagef("give either paths, or --shell and one command in quotes")
+	}
 	judge, err := c.Judge()
 	if err != nil {
 		return err
 	}
 	project := judge.Project(t.Dir)
-	report := checkReport{Decision: policy.Allow}
+	report := checkReport{Decision: policy.Allow, Paths: []checkedPath{}}
 	for _, path := range t.Args {
 		ruling := project.Decide(t.Dir, path)
-		report.Paths = append(report.Paths, checkedPath{ruling.Path, ruling.Decision, ruling.MatchedBy})
-		if report.Decision != policy.Deny && ruling.Decision != policy.Allow {
-			report.Decision = ruling.Decision
-		}
-		if !t.JSON {
-			printRuling(t, ruling)
-		}
+		report.add(t, ruling, ruling.Decision)
+	}
+	if o.shell != nil {
+		report.addCommand(t, &c, project, c.JudgeCommand(ctx, project, t.Dir, t.Dir, *o.shell))
 	}
 	if t.JSON {
 		if err := t.PrintJSON(report); err != nil {
@@ -49,6 +70,44 @@ func check(_ context.Context, c gate.Config, t *plugin.Terminal) error {
 		return plugin.ErrReported
 	}
 	return nil
+}
+
+func (r *checkReport) add(t *plugin.Terminal, ruling policy.Ruling, enforced policy.Decision) {
+	r.Paths = append(r.Paths, checkedPath{ruling.Path, ruling.Decision, ruling.MatchedBy})
+	if r.Decision != policy.Deny && enforced != policy.Allow {
+		r.Decision = enforced
+	}
+	if !t.JSON {
+		printRuling(t, ruling)
+	}
+}
+
+func (r *checkReport) addCommand(t *plugin.Terminal, c *gate.Config, project *policy.Project, command gate.Command) {
+	r.Writes = command.Paths(project.Root())
+	waived := false
+	for _, ruling := range reach.Rulings(command.Targets, func(t reach.Target) bool { return !t.Inside || t.Decision != policy.Allow }) {
+		r.add(t, ruling, c.Enforced(ruling))
+		waived = waived || c.Enforced(ruling) != ruling.Decision
+	}
+	for _, path := range slices.Sorted(maps.Keys(command.Findings)) {
+		r.Findings = append(r.Findings, findingsIn(path, command.Findings[path])...)
+	}
+	if len(r.Findings) > 0 && c.BlocksShellResidue() {
+		r.Decision = policy.Deny
+	}
+	if command.Err != nil {
+		t.Notef("The command was not read to its end: %v\n", command.Err)
+	}
+	if t.JSON {
+		return
+	}
+	printFindings(t, r.Findings)
+	if waived {
+		t.Printf("shellMode is %s, so DSH does not enforce this.\n", c.ShellMode)
+	}
+	if len(r.Paths) == 0 {
+		t.Printf("No write is seen. The command would run, and what it changes is left to the audit.\n")
+	}
 }
 
 func printRuling(t *plugin.Terminal, ruling policy.Ruling) {

@@ -9,7 +9,9 @@ import (
 // All returns the commands.
 func All() []plugin.Command[gate.Config] {
 	return []plugin.Command[gate.Config]{
-		{Use: "check PATH...", Doc: "Say whether the agent may write these paths", Run: check},
+		checkCommand(),
+		auditCommand(),
+		{Use: "init", Doc: "Write a starter policy file from this repository's folders", Run: initPolicy},
 		{Use: "scan FILE...", Doc: "List the residue in these files", Run: scan},
 		logCommand(),
 	}

@@ -37,7 +37,7 @@ func (o *logOptions) run(_ context.Context, c gate.Config, t *plugin.Terminal) e
 		switch {
 		case damaged != nil:
 			t.Notef("%s:%d: skipped: %v\n", book.File(), line, damaged)
-		case !strings.Contains(e.Session, o.session), o.denied && e.Action != ledger.Denied:
+		case !strings.Contains(e.Session+" "+e.Root, o.session), o.denied && e.Action != ledger.Denied:
 		case t.JSON:
 			entries = append(entries, e)
 		default:
@@ -62,19 +62,14 @@ func (o *logOptions) run(_ context.Context, c gate.Config, t *plugin.Terminal) e
 }
 
 func printEntry(t *plugin.Terminal, e ledger.Entry) {
-	tone, action, detail := plugin.Good, string(e.Action), e.Tool
-	if e.Deleted {
-		action = "deleted"
-	}
-	if e.MatchedBy != "" {
-		detail += "; rule " + e.MatchedBy
-	}
-	if len(e.ResidueKinds) > 0 {
-		tone, detail = plugin.Warning, detail+"; "+strings.Join(e.ResidueKinds, ", ")
-	}
-	if e.Action == ledger.Denied {
+	tone := plugin.Good
+	switch {
+	case e.Action == ledger.Denied || e.Action == ledger.Found:
 		tone = plugin.Bad
+	case e.MatchedBy != "" || len(e.ResidueKinds) > 0:
+		tone = plugin.Warning
 	}
+	action, detail := e.Summary()
 	t.Printf("  %s  %s  %s\n", e.Time.Local().Format(time.DateTime),
-		t.Paint(tone, fmt.Sprintf("%-7s", plugin.Printable(action))), plugin.Printable(e.Path+"  ("+detail+")"))
+		t.Paint(tone, fmt.Sprintf("%-7s", plugin.Printable(action))), plugin.Printable(detail))
 }

@@ -17,6 +17,20 @@ type finding struct {
 	Class residue.Class `json:"class"`
 }
 
+func findingsIn(path string, found []residue.Finding) []finding {
+	findings := make([]finding, len(found))
+	for i, f := range found {
+		findings[i] = finding{path, f.Line, f.Kind, f.Class}
+	}
+	return findings
+}
+
+func printFindings(t *plugin.Terminal, findings []finding) {
+	for _, f := range findings {
+		t.Printf("%s:%d: %s (%s)\n", plugin.Printable(f.Path), f.Line, t.Paint(plugin.Warning, f.Kind), f.Class)
+	}
+}
+
 // scan goes on past a file that it cannot read, so that one bad operand hides nothing.
 func scan(_ context.Context, _ gate.Config, t *plugin.Terminal) error {
 	findings := []finding{}
@@ -27,18 +41,14 @@ func scan(_ context.Context, _ gate.Config, t *plugin.Terminal) error {
 			unread = append(unread, err)
 			continue
 		}
-		for _, f := range residue.Scan(path, text) {
-			findings = append(findings, finding{path, f.Line, f.Kind, f.Class})
-		}
+		findings = append(findings, findingsIn(path, residue.Scan(path, text))...)
 	}
 	if t.JSON {
 		if err := t.PrintJSON(map[string]any{"findings": findings}); err != nil {
 			return err
 		}
 	} else {
-		for _, f := range findings {
-			t.Printf("%s:%d: %s (%s)\n", plugin.Printable(f.Path), f.Line, t.Paint(plugin.Warning, f.Kind), f.Class)
-		}
+		printFindings(t, findings)
 	}
 	switch {
 	case len(unread) > 0:

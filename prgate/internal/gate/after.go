@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
@@ -13,13 +15,13 @@ import (
 )
 
 // after records what really happened, and warns of residue that is now on disk.
-func (g *gate) after(_ context.Context, outcome plugin.Outcome) (string, error) {
+func (g *gate) after(ctx context.Context, outcome plugin.Outcome) (string, error) {
 	var m memo
 	if err := json.Unmarshal(outcome.Memo, &m); err != nil {
 		return "", err
 	}
 	var entries []ledger.Entry
-	var done []write
+	var done, late []write
 	for _, w := range m.Writes {
 		if outcome.Status == plugin.Refused {
 			if w.AskedBy != "" {
@@ -27,19 +29,23 @@ func (g *gate) after(_ context.Context, outcome plugin.Outcome) (string, error) 
 			}
 			continue
 		}
-		fileSum, err := source.Sum(w.Real)
-		// A call can fail after it has written: a patch half-way, or a cancelled turn.
-		landed := w.Delete && w.Existed && errors.Is(err, fs.ErrNotExist) || err == nil && fileSum == w.ExpectedSum
-		if outcome.Status != plugin.Succeeded && !landed {
-			continue
+		landed := w.byTool
+		if m.Ran {
+			landed = w.byCommand
 		}
-		entry := ledger.Entry{Action: ledger.Written, Path: w.Path, Deleted: w.Delete}
-		if !w.Delete {
-			entry.ContentSha256, entry.ResidueKinds, entry.FileSha256 = w.ContentSum, w.Kinds, fileSum
+		if entry, ok := landed(outcome.Status); ok {
+			entries, done = append(entries, entry), append(done, w)
+		} else if w.AskedBy != "" {
+			late = append(late, w)
 		}
-		entries, done = append(entries, entry), append(done, w)
+	}
+	if m.Ran && outcome.Status != plugin.Refused {
+		g.ran(ctx, outcome, m, late)
 	}
 	var notices []string
+	if broke := slices.DeleteFunc(slices.Clone(done), func(w write) bool { return w.WarnedBy == "" }); len(broke) > 0 {
+		notices = append(notices, scopeWarning(broke))
+	}
 	if found := withResidue(done); len(found) > 0 {
 		notices = append(notices, residueWarning(found))
 	}
@@ -47,4 +53,52 @@ func (g *gate) after(_ context.Context, outcome plugin.Outcome) (string, error) 
 		notices = append(notices, "prgate could not record the last "+outcome.Tool+" call: "+err.Error()+". Tell the person.")
 	}
 	return strings.Join(notices, "\n"), nil
+}
+
+// byTool returns the line for a file tool's write, if it landed.
+func (w write) byTool(status plugin.Status) (ledger.Entry, bool) {
+	fileSum, err := source.Sum(w.Real)
+	// A call can fail after it has written: a patch half-way, or a cancelled turn.
+	landed := w.Delete && w.Existed && errors.Is(err, fs.ErrNotExist) || err == nil && fileSum == w.ExpectedSum
+	entry := ledger.Entry{Action: ledger.Written, Path: w.Path, Deleted: w.Delete}
+	if !w.Delete {
+		entry.ContentSha256, entry.ResidueKinds, entry.FileSha256 = w.ContentSum, w.Kinds, fileSum
+	}
+	return entry, status == plugin.Succeeded || landed
+}
+
+// byCommand is byTool for a command, whose status says nothing about any one file.
+func (w write) byCommand(plugin.Status) (ledger.Entry, bool) {
+	now := stamp(w.Real)
+	entry := ledger.Entry{Action: ledger.Written, Path: w.Path, MatchedBy: w.WarnedBy, Deleted: now == ""}
+	if now == w.Stamp || now == folderStamp {
+		return entry, false
+	}
+	if info, err := os.Lstat(w.Real); err == nil && info.Size() <= source.MaxSize {
+		entry.ResidueKinds = w.Kinds
+		entry.FileSha256, _ = source.Sum(w.Real) // a pipe or a dangling link has none
+	}
+	return entry, true
+}
+
+// ran notes the end of a command. late has the approved files that it has yet to change, as a background job may.
+func (g *gate) ran(ctx context.Context, outcome plugin.Outcome, m memo, late []write) {
+	state := g.lock(ctx, outcome.Caller)
+	defer state.Unlock()
+	state.Touch()
+	if outcome.Status != plugin.Succeeded || m.Shell == "" && len(late) == 0 {
+		return
+	}
+	if m.Shell != "" {
+		if state.Shells == nil {
+			state.Shells = map[string]string{}
+		}
+		state.Shells[m.Shell] = m.ShellDir
+	}
+	if tree := state.Trees[m.Root]; tree != nil {
+		for _, w := range late {
+			tree.Approved[w.Path] = true
+		}
+	}
+	state.Save()
 }

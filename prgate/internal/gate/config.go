@@ -15,6 +15,8 @@ type Config struct {
 	PolicyFile  string   `json:"policyFile" doc:"The policy file, relative to the project root or absolute. If empty, a standard one in the root is found by itself."`
 	Policies    []string `json:"policies" doc:"The names of the file's policies to apply."`
 	ResidueMode string   `json:"residueMode" enum:"warn,block" default:"warn" doc:"Whether residue is reported to the model, or refused before it is written."`
+	ShellMode   string   `json:"shellMode" enum:"block,warn,off" default:"block" doc:"Whether a shell command that writes outside the policy is refused, runs with a warning, or is not read."`
+	Audit       bool     `json:"audit" default:"true" doc:"Whether a turn that ran a command or a program ends with an audit of the work tree."`
 	LedgerPath  string   `json:"ledgerPath" default:".dsh-pr-gate/session.jsonl" doc:"The ledger, relative to the project root or absolute."`
 }
 

@@ -4,11 +4,12 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
-func (g *gate) doctor(_ context.Context, dir string) []plugin.Diagnosis {
+func (g *gate) doctor(ctx context.Context, dir string) []plugin.Diagnosis {
 	var found []plugin.Diagnosis
 	say := func(tone plugin.Tone, texts ...string) {
 		for _, text := range texts {
@@ -20,7 +21,13 @@ func (g *gate) doctor(_ context.Context, dir string) []plugin.Diagnosis {
 	if len(g.config.Tools) == 0 {
 		say(plugin.Warning, "tools is empty, so no write is judged; leave the key out for the default")
 	} else {
-		say(plugin.Good, "judging "+strings.Join(g.config.Tools, ", ")+"; residueMode is "+g.config.ResidueMode)
+		say(plugin.Good, "judging "+strings.Join(g.config.Tools, ", "))
+	}
+	say(plugin.Good, g.modes(project.Root()))
+	if repo := (git.Repo{Root: project.Root()}); repo.Exists() && g.config.Audit {
+		if _, err := repo.Status(ctx); err != nil {
+			say(plugin.Warning, "turns are not audited, and no path counts as git-ignored: "+err.Error())
+		}
 	}
 	if err := project.Err(); err != nil {
 		say(plugin.Bad, "every write is refused until this is mended: "+err.Error())
@@ -35,4 +42,14 @@ func (g *gate) doctor(_ context.Context, dir string) []plugin.Diagnosis {
 		say(plugin.Good, "ledger: "+book.File())
 	}
 	return found
+}
+
+func (g *gate) modes(root string) string {
+	audit := "on"
+	if !g.config.Audit {
+		audit = "off"
+	} else if !(git.Repo{Root: root}).Exists() {
+		audit = "off, since this is no git repository"
+	}
+	return "residueMode is " + g.config.ResidueMode + "; shellMode is " + g.config.ShellMode + "; the audit is " + audit
 }

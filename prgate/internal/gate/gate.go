@@ -1,4 +1,4 @@
-// Package gate joins the policy, the residue scan and the ledger into the guard
+// Package gate joins the policy, the residue scan, the audit and the ledger into the guard
 // that DSH consults.
 package gate
 
@@ -7,8 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/turns"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
@@ -19,7 +21,7 @@ func Plugin() plugin.Plugin[Config] {
 		Name:       "prgate",
 		Summary:    "Stops an agent's writes outside a repository's policy, flags residue and keeps a ledger",
 		Bundle:     "dsh-pr-gate",
-		FailClosed: covered([]string{"write", "edit", "str_replace_editor"}),
+		FailClosed: append(covered([]string{"write", "edit", "str_replace_editor"}), runners()...),
 		New:        features,
 	}
 }
@@ -27,6 +29,7 @@ func Plugin() plugin.Plugin[Config] {
 type gate struct {
 	config Config
 	judge  *policy.Judge
+	store  turns.Store
 }
 
 func features(c Config) (plugin.Features, error) {
@@ -35,7 +38,26 @@ func features(c Config) (plugin.Features, error) {
 		return plugin.Features{}, err
 	}
 	g := &gate{config: c, judge: judge}
-	return plugin.Features{Guard: &plugin.Guard{Tools: covered(c.Tools), Before: g.before, After: g.after}, Doctor: g.doctor}, nil
+	f := plugin.Features{
+		Guard: &plugin.Guard{Tools: covered(c.Tools), Before: g.before, After: g.after},
+		Watch: &plugin.Watch{End: g.end}, SlashCommands: g.slashCommands, Doctor: g.doctor,
+	}
+	if c.Audit || c.ShellMode != "off" {
+		f.Guard.Tools = slices.Concat(f.Guard.Tools, runners())
+	}
+	if c.Audit {
+		f.Guard.Tools, f.Watch.TurnEnd = append(f.Guard.Tools, waiters()...), g.turnEnd
+	}
+	return f, nil
+}
+
+// runners are the tools that run a command or a program. They fail closed too:
+// an agent that is refused write turns to them next.
+func runners() []string { return []string{"bash", "pwsh", "terminal_send", "run_code"} }
+
+// waiters are other tools during which code may write, so that they start the audit.
+func waiters() []string {
+	return []string{"job_output", "terminal_open", "terminal_read", "cordis_run"}
 }
 
 // covered adds the other ways to do what write and edit do.
@@ -46,7 +68,10 @@ func covered(tools []string) []string {
 	return tools
 }
 
-func (g *gate) before(_ context.Context, call plugin.Call) (plugin.Verdict, error) {
+func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, error) {
+	if call.Plan == nil && (slices.Contains(runners(), call.Tool) || slices.Contains(waiters(), call.Tool)) {
+		return g.beforeRun(ctx, call), nil
+	}
 	changes, err := changesOf(call)
 	if err != nil {
 		return plugin.Verdict{Decision: plugin.Deny, Reason: unreadableCall(call.Tool, err)}, nil
@@ -59,22 +84,18 @@ func (g *gate) before(_ context.Context, call plugin.Call) (plugin.Verdict, erro
 	rulings := make([]policy.Ruling, len(changes))
 	for i, change := range changes {
 		rulings[i] = project.Decide(call.Dir, change.Path)
+		if call.Plan == nil && rulings[i].Decision != policy.Allow && isAlone(changes, i) &&
+			g.undoes(ctx, call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) }) {
+			rulings[i] = permit(rulings[i])
+		}
 	}
 	if denied := decided(rulings, policy.Deny); len(denied) > 0 {
-		var entries []ledger.Entry
-		for _, ruling := range denied {
-			entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: ruling.Path, MatchedBy: ruling.MatchedBy})
-		}
-		return refuse(book, call, outOfScope(denied), entries), nil
+		return refuse(book, call, outOfScope(denied), denials(denied)), nil
 	}
 
 	writes := foresee(call, changes, rulings)
 	if found := withResidue(writes); len(found) > 0 && g.config.ResidueMode == "block" {
-		var entries []ledger.Entry
-		for _, w := range found {
-			entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: w.Path, MatchedBy: "(residue)", ResidueKinds: w.Kinds})
-		}
-		return refuse(book, call, residueRefusal(found), entries), nil
+		return refuse(book, call, residueRefusal(found), residueDenials(found)), nil
 	}
 	if err := book.Ready(); err != nil {
 		return plugin.Verdict{Decision: plugin.Deny, Reason: ledgerRefusal(err)}, nil
@@ -101,6 +122,20 @@ func decided(rulings []policy.Ruling, decision policy.Decision) []policy.Ruling 
 	return slices.DeleteFunc(slices.Clone(rulings), func(r policy.Ruling) bool { return r.Decision != decision })
 }
 
+func denials(denied []policy.Ruling) (entries []ledger.Entry) {
+	for _, ruling := range denied {
+		entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: ruling.Path, MatchedBy: ruling.MatchedBy})
+	}
+	return entries
+}
+
+func residueDenials(found []write) (entries []ledger.Entry) {
+	for _, w := range found {
+		entries = append(entries, ledger.Entry{Action: ledger.Denied, Path: w.Path, MatchedBy: "(residue)", ResidueKinds: w.Kinds})
+	}
+	return entries
+}
+
 func refuse(book ledger.Ledger, call plugin.Call, reason string, entries []ledger.Entry) plugin.Verdict {
 	if err := record(book, call.Caller, call.Tool, entries); err != nil {
 		reason += "\nThis refusal could not be recorded: " + err.Error()
@@ -115,6 +150,9 @@ func record(book ledger.Ledger, caller plugin.Caller, tool string, entries []led
 	now := time.Now()
 	for i := range entries {
 		entries[i].Time, entries[i].Tool, entries[i].Session = now, tool, caller.Session
+		if caller.Root != caller.Session {
+			entries[i].Root = caller.Root
+		}
 	}
 	return book.Append(entries...)
 }

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/reach"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -13,13 +16,89 @@ const mostListed = 10
 
 const askAdvice = "Do not try another way; tell the person, who can make the change, or list the path under allow in prgate's config."
 
+const askInstead = "Do not find another way to make this change: ask the person."
+
 func outOfScope(denied []policy.Ruling) string {
+	return "OUT_OF_SCOPE: prgate refused " + listRulings(denied) + "\nNothing was written. " + askInstead
+}
+
+func commandOutOfScope(denied []policy.Ruling, targets []reach.Target) string {
+	text := "OUT_OF_SCOPE: prgate refused this command, because it changes " + listRulings(denied) + "\nNo part of it was run. "
+	for _, t := range targets {
+		switch {
+		case t.Decision != policy.Deny:
+		case t.MatchedBy == policy.ByLedger && t.Write.Reach > writes.All && t.Inside:
+			return text + "To spare the ledger, name the folders to clean, or use git clean -x with -e " + strings.Split(t.Path, "/")[0] + "."
+		case t.MatchedBy == policy.ByAllowList && t.Write.Op == writes.Change && stamp(t.Real) == "":
+			return text + askInstead + " A scratch file may go in the temporary folder or a git-ignored path."
+		}
+	}
+	return text + askInstead
+}
+
+func listRulings(rulings []policy.Ruling) string {
 	var lines []string
-	for _, ruling := range denied[:min(len(denied), mostListed)] {
+	for _, ruling := range rulings[:min(len(rulings), mostListed)] {
 		lines = append(lines, plugin.Printable(ruling.Path+": "+ruling.Why)+".")
 	}
-	return "OUT_OF_SCOPE: prgate refused " + strings.Join(lines, "\nAlso ") + more(len(denied)-len(lines)) +
-		"\nNothing was written. Do not find another way to make this change: ask the person."
+	return strings.Join(lines, "\nAlso ") + more(len(rulings)-len(lines))
+}
+
+func scopeWarning(broke []write) string {
+	rulings := make([]policy.Ruling, len(broke))
+	for i, w := range broke {
+		rulings[i] = policy.Ruling{Path: w.Path, Why: w.Why}
+	}
+	return "prgate: that command went outside the policy, and changed " + listRulings(rulings) +
+		"\nUndo it, or tell the person why it stays."
+}
+
+// auditReport is for a turn that began at the commit head.
+func auditReport(problems []audit.Problem, head string, earlier bool) string {
+	var b strings.Builder
+	b.WriteString("prgate audit: these files changed during ")
+	b.WriteString(map[bool]string{false: "this turn", true: "an earlier turn"}[earlier] + ", and do not pass the policy.")
+	var strays int
+	var residue []write
+	for _, p := range problems {
+		if len(p.Findings) > 0 {
+			residue = append(residue, write{Path: p.Path, Findings: p.Findings, Found: len(p.Findings)})
+		}
+		if p.Decision == policy.Allow {
+			continue
+		}
+		if strays++; strays <= mostListed {
+			b.WriteString("\n" + plugin.Printable(strayLine(p, head)))
+		}
+	}
+	b.WriteString(more(max(0, strays-mostListed)) + listFindings(residue))
+	b.WriteString("\nNothing was reverted. The person, or another conversation, may have made a change: undo only your own, and remove only residue that you added." +
+		" If a change was not yours, or the task needs it, leave it and tell the person.")
+	return b.String()
+}
+
+// strayLine says what happened to a file, and how the gate lets it be put back.
+func strayLine(p audit.Problem, head string) string {
+	verb, undo := "changed", "put back exactly what it held, with write or edit; git restore would lose earlier uncommitted work"
+	if !p.Was.Exists() {
+		verb, undo = "created", "rm it"
+	} else if p.Was.InGit() {
+		undo = fmt.Sprintf("git restore --source=%.12s it", head)
+	}
+	if p.Deleted {
+		verb = "deleted"
+	}
+	if p.Committed {
+		verb, undo = verb+" and committed", undo+", then correct the commit"
+	}
+	if p.Decision == policy.Ask {
+		verb += " without approval"
+	}
+	return fmt.Sprintf("%s was %s: %s. To undo: %s.", p.Path, verb, p.Why, undo)
+}
+
+func auditFailure(err error) string {
+	return fmt.Sprintf("prgate audit: what commands change here cannot be checked: %s. Tell the person, who can run prgate doctor.", plugin.Printable(err.Error()))
 }
 
 // question names every path, since the answer covers them all.

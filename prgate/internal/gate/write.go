@@ -1,10 +1,10 @@
 package gate
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"path"
 	"slices"
 
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
@@ -16,6 +16,9 @@ import (
 type memo struct {
 	Root   string
 	Writes []write
+	Ran    bool `json:",omitempty"` // a command or a program, not a file tool
+	// Shell names a lasting shell that the command moves to ShellDir, which is empty if unknown.
+	Shell, ShellDir string `json:",omitempty"`
 }
 
 // write is one change to one file, as foreseen.
@@ -27,6 +30,9 @@ type write struct {
 	ContentSum string `json:",omitempty"`
 	// ExpectedSum is that of the whole file afterwards, if the call changes it.
 	ExpectedSum string `json:",omitempty"`
+
+	// For a command: the file before it, and the rule that warn mode lets it break.
+	Stamp, WarnedBy, Why string `json:",omitempty"`
 
 	Kinds    []string          `json:",omitempty"`
 	Findings []residue.Finding `json:",omitempty"` // the first few
@@ -64,9 +70,9 @@ func foresee(call plugin.Call, changes []toolcall.Change, rulings []policy.Rulin
 		}
 		after := change.Apply(before)
 		latest[ruling.Real] = after
-		w.ContentSum = sum([]byte(change.Text))
+		w.ContentSum = source.SumOf([]byte(change.Text))
 		if !w.Existed || !slices.Equal(before, after) {
-			w.ExpectedSum = sum(after)
+			w.ExpectedSum = source.SumOf(after)
 		}
 		if !ruling.Outside { // a scratch file is no part of a pull request
 			w.note(residue.Added(ruling.Real, before, after))
@@ -88,7 +94,17 @@ func withResidue(writes []write) []write {
 	return slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return w.Found == 0 })
 }
 
-func sum(data []byte) string {
-	digest := sha256.Sum256(data)
-	return hex.EncodeToString(digest[:])
+// isAlone reports whether no other change of the call names the same file, or moves one there.
+func isAlone(changes []toolcall.Change, i int) bool {
+	other := func(c toolcall.Change) bool { return path.Base(c.Path) == path.Base(changes[i].Path) }
+	return changes[i].From == "" && !slices.ContainsFunc(changes[:i], other) && !slices.ContainsFunc(changes[i+1:], other)
+}
+
+// restores reports whether the change leaves the file as it was.
+func restores(change toolcall.Change, file string, was audit.Version) bool {
+	if change.Op == toolcall.Delete {
+		return !was.Exists()
+	}
+	now, _ := source.Read(file)
+	return was.Holds(change.Apply(now))
 }

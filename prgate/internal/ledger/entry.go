@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -17,6 +19,8 @@ type Action string
 const (
 	Written Action = "written"
 	Denied  Action = "denied"
+	Found   Action = "found"   // by the audit: a change outside the policy, or new residue
+	Cleared Action = "cleared" // what was found is gone
 )
 
 // An Entry is one decision about one path. Other programs read the stored form:
@@ -26,7 +30,7 @@ type Entry struct {
 	Tool   string    `json:"tool"`
 	Action Action    `json:"action"`
 	Path   string    `json:"path"`
-	// MatchedBy is the rule behind a denial.
+	// MatchedBy is the rule that the path failed.
 	MatchedBy string `json:"matchedBy,omitempty"`
 	// ContentSha256 covers the text that the tool was given: for an edit, the
 	// new fragment only.
@@ -37,6 +41,25 @@ type Entry struct {
 	// FileSha256 covers the whole file after the write.
 	FileSha256 string `json:"fileSha256,omitempty"`
 	Deleted    bool   `json:"deleted,omitempty"`
+	// Root is the conversation that a subagent's Session works for.
+	Root string `json:"root,omitempty"`
+}
+
+// Summary describes the entry for a person.
+func (e Entry) Summary() (action, detail string) {
+	action, detail = string(e.Action), e.Tool
+	if e.Deleted && e.Action == Written {
+		action = "deleted"
+	} else if e.Deleted {
+		detail += "; deleted"
+	}
+	if e.MatchedBy != "" {
+		detail += "; rule " + e.MatchedBy
+	}
+	if len(e.ResidueKinds) > 0 {
+		detail += "; " + strings.Join(e.ResidueKinds, ", ")
+	}
+	return action, e.Path + "  (" + detail + ")"
 }
 
 // MarshalJSON gives the stored form, whose time is that of JavaScript's
@@ -57,8 +80,8 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 func encode(entries []Entry) ([]byte, error) {
 	var lines []byte
 	for _, e := range entries {
-		if e.Action != Written && e.Action != Denied {
-			return nil, fmt.Errorf("an entry's action is %q, not %q or %q", e.Action, Written, Denied)
+		if known := []Action{Written, Denied, Found, Cleared}; !slices.Contains(known, e.Action) {
+			return nil, fmt.Errorf("an entry's action is %q, not one of %q", e.Action, known)
 		}
 		if e.Time.IsZero() {
 			e.Time = time.Now()

@@ -17,6 +17,20 @@ import (
 // repeats if entries were appended straight after a torn line. A missing file
 // is empty.
 func (l Ledger) Read(yield func(line int, e Entry, damaged error) bool) error {
+	return l.ReadSince(0, yield)
+}
+
+// Size returns the offset of the next entry, for [Ledger.ReadSince].
+func (l Ledger) Size() int64 {
+	info, err := os.Stat(l.file)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// ReadSince is Read from an earlier [Ledger.Size], or from the start if the ledger has shrunk since.
+func (l Ledger) ReadSince(offset int64, yield func(line int, e Entry, damaged error) bool) error {
 	f, err := l.openToRead()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -34,7 +48,10 @@ func (l Ledger) Read(yield func(line int, e Entry, damaged error) bool) error {
 		unlock(f)
 	}
 	if err == nil {
-		err = scan(io.LimitReader(f, info.Size()), yield)
+		if offset > info.Size() {
+			offset = 0
+		}
+		err = scan(io.NewSectionReader(f, offset, info.Size()-offset), yield)
 	}
 	return l.explain("read", err)
 }

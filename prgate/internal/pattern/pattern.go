@@ -143,6 +143,22 @@ func (p *Pattern) Match(path Path) bool {
 	return covers(Exact) || path.fold != Exact && covers(path.fold)
 }
 
+// Enters reports whether the pattern may cover something below the folder. With
+// named set, it must do so by more than a leading "**".
+func (p *Pattern) Enters(folder Path, named bool) bool {
+	return slices.ContainsFunc(p.alternatives[folder.fold], func(segments []segment) bool {
+		for i, name := range folder.names[folder.fold] {
+			if i < len(segments) && segments[i].text == anyDepth {
+				return i > 0 || !named
+			}
+			if i+1 >= len(segments) || !segments[i].match(name) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
 // match backs up to the latest "**" only, which is enough and keeps it quadratic.
 func match(segments []segment, names []string) bool {
 	s, n, retryS, retryN := 0, 0, -1, 0

@@ -2,9 +2,12 @@ package policy
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
 // A Decision says whether a write may go ahead.
@@ -15,6 +18,13 @@ const (
 	Allow Decision = "allow"
 	Ask   Decision = "ask" // only with the person's approval
 	Deny  Decision = "deny"
+)
+
+// The values of [Ruling.MatchedBy] that callers act on.
+const (
+	ByAllowList = "(allowlist)"
+	ByLedger    = "(ledger)"
+	ByRoot      = "(project root)"
 )
 
 // A Ruling is the decision on one path.
@@ -36,6 +46,54 @@ func (p *Project) Decide(dir, path string) Ruling {
 	if err != nil {
 		return Ruling{Path: path, Decision: Deny, MatchedBy: "(bad path)", Why: err.Error()}
 	}
+	return p.decide(dir, path, t)
+}
+
+// DecideEntry is Decide for an absolute path that is removed or replaced, so that
+// a link there is not followed.
+func (p *Project) DecideEntry(dir, path string) Ruling {
+	if info, err := os.Lstat(path); err != nil || !isLink(info) {
+		return p.Decide(dir, path)
+	}
+	parent, name := filepath.Split(path)
+	found, err := toolcall.Locate(dir, parent)
+	if err != nil {
+		return p.Decide(dir, path)
+	}
+	return p.decide(dir, path, p.target(toolcall.Path{Spelled: filepath.Join(found.Spelled, name), Real: filepath.Join(found.Real, name)}))
+}
+
+// DecideName judges a path as git names it, from the root and free of links. It looks at no file.
+func (p *Project) DecideName(rel string) Ruling {
+	abs := filepath.Join(p.realRoot, rel)
+	return p.decide(p.root, rel, target{Path: toolcall.Path{Spelled: abs, Real: abs}, rels: []string{rel}, spelledHere: true})
+}
+
+// Exempt returns the policy for paths in the project that need not be on an allow list.
+func (p *Project) Exempt() *Project {
+	exempt := *p
+	exempt.exempt = true
+	return &exempt
+}
+
+// MayAllowIn reports whether the allow lists leave room for any file below the folder rel.
+func (p *Project) MayAllowIn(rel string) bool {
+	folder := pattern.NewPath(rel, pattern.Exact)
+	enters := func(l list) bool {
+		return len(l) == 0 || slices.ContainsFunc(l, func(r rule) bool { return r.pattern.Enters(folder, false) })
+	}
+	return enters(p.judge.inline.allow) && enters(p.file.allow)
+}
+
+// DeniesIn reports whether a deny rule names the folder rel, or something below it.
+func (p *Project) DeniesIn(rel string) bool {
+	folder := pattern.NewPath(rel, p.fold)
+	return slices.ContainsFunc(slices.Concat(p.judge.inline.deny, p.file.deny), func(r rule) bool {
+		return r.pattern.Match(folder) || r.pattern.Enters(folder, true)
+	})
+}
+
+func (p *Project) decide(dir, path string, t target) Ruling {
 	r := Ruling{Path: t.Spelled, Real: t.Real, Decision: Deny, Outside: slices.Contains(t.strays, t.Real)}
 	if t.spelledHere {
 		r.Path = t.rels[0]
@@ -69,7 +127,7 @@ func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
 		return "(outside)", fmt.Sprintf("a link takes it out of the project, to %q", t.strays[0])
 	}
 	for _, allow := range []list{p.judge.inline.allow, p.file.allow} {
-		if len(allow) == 0 {
+		if len(allow) == 0 || p.exempt && len(t.strays) == 0 {
 			continue
 		}
 		if len(t.strays) > 0 && !p.isScratch(dir, path, t) {
@@ -78,7 +136,7 @@ func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
 		// Not folded: on a file system that folds, another spelling is merely refused.
 		for _, rel := range t.rels {
 			if allow.match(rel, pattern.Exact) == nil {
-				return "(allowlist)", fmt.Sprintf("%s is not on the allow list in %s, which permits only %s", t.subject(rel), allow[0].where, allow)
+				return ByAllowList, fmt.Sprintf("%s is not on the allow list in %s, which permits only %s", t.subject(rel), allow[0].where, allow)
 			}
 		}
 	}
@@ -88,10 +146,10 @@ func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
 // approval is for a path that refusal has passed.
 func (p *Project) approval(dir string, t target) (matchedBy, why string) {
 	if p.movesRoot(dir, t) {
-		return "(project root)", "a .git there would change the project's root, and with it the policy"
+		return ByRoot, "a .git there would change the project's root, and with it the policy"
 	}
 	// Having passed a non-empty inline list, the path is one that the person chose to allow.
-	if len(p.judge.inline.allow) > 0 && len(t.strays) == 0 {
+	if len(p.judge.inline.allow) > 0 && len(t.strays) == 0 && !p.exempt {
 		return "", ""
 	}
 	if found := p.find(p.gated, t); found != nil {

@@ -75,6 +75,10 @@ func (p *Project) loadFile() (policyFile, error) {
 	case err != nil:
 		return policyFile{}, fmt.Errorf("%s: %w", from.name, err)
 	}
+	p.saved = Saved{Name: from.name, Data: data}
+	if from.private {
+		p.saved.Data = nil
+	}
 	return p.judge.files.load(from, data, settings.Policies)
 }
 

@@ -25,11 +25,11 @@ func (p *Project) ledgerPlaces() []place {
 	if ledger == "" {
 		return nil
 	}
-	places := []place{p.place(ledger, "(ledger)", "the gate's ledger (the ledgerPath key of the dsh-pr-gate config)")}
+	places := []place{p.place(ledger, ByLedger, "the gate's ledger (the ledgerPath key of the dsh-pr-gate config)")}
 	if folder := filepath.Dir(ledger); filepath.Base(folder) == ledgerFolder {
-		own := p.place(folder, "(ledger)", "the folder of the gate's ledger")
+		own := p.place(folder, ByLedger, "the folder of the gate's ledger")
 		own.shallow = true
-		places = append(places, own, p.place(filepath.Join(folder, ".gitignore"), "(ledger)", "the file that keeps the gate's ledger out of git"))
+		places = append(places, own, p.place(filepath.Join(folder, ".gitignore"), ByLedger, "the file that keeps the gate's ledger out of git"))
 	}
 	return places
 }

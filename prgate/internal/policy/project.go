@@ -21,12 +21,23 @@ type Project struct {
 	fold           pattern.Fold
 	file           policyFile
 	ledger, gated  []place // never writable; writable with approval
+	saved          Saved
+	exempt         bool
 	err            error
 }
 
 // Project reads the policy for the project that holds the absolute folder dir.
 // A policy that cannot be used is reported by Err, and denies every write.
 func (j *Judge) Project(dir string) *Project {
+	p := j.bare(dir)
+	if p.err == nil {
+		p.file, p.err = p.loadFile()
+	}
+	return p
+}
+
+// bare returns a project without its policy file.
+func (j *Judge) bare(dir string) *Project {
 	p := &Project{judge: j, root: toolcall.Root(dir)}
 	root, err := toolcall.Locate(p.root, ".")
 	if err != nil {
@@ -35,12 +46,14 @@ func (j *Judge) Project(dir string) *Project {
 	}
 	p.realRoot, p.fold = root.Real, j.foldOf(root.Real)
 	p.ledger, p.gated = p.ledgerPlaces(), p.gatedPlaces()
-	p.file, p.err = p.loadFile()
 	return p
 }
 
 // Root returns the project's root folder, spelled as the directory given was.
 func (p *Project) Root() string { return p.root }
+
+// Name returns the name that git gives to a ruling's file, or false if that is outside the project.
+func (p *Project) Name(r Ruling) (string, bool) { return toolcall.Within(p.realRoot, r.Real) }
 
 // Err returns why the policy cannot be used, with file, line and cause, or nil.
 func (p *Project) Err() error { return p.err }
@@ -106,8 +119,13 @@ func (p *Project) locate(dir, name string) (target, error) {
 	if err != nil {
 		return target{}, err
 	}
-	t := target{Path: found}
+	t := p.target(found)
 	t.info, _ = os.Stat(found.Real)
+	return t, nil
+}
+
+func (p *Project) target(found toolcall.Path) target {
+	t := target{Path: found}
 	for i, abs := range append([]string{found.Spelled, found.Real}, found.Also...) {
 		if rel, ok := p.relative(abs); ok {
 			t.rels, t.spelledHere = append(t.rels, rel), t.spelledHere || i == 0
@@ -116,7 +134,7 @@ func (p *Project) locate(dir, name string) (target, error) {
 		}
 	}
 	t.rels = slices.Compact(t.rels)
-	return t, nil
+	return t
 }
 
 // isScratch reports whether a path outside the project is a temporary file. When the

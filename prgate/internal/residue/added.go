@@ -11,11 +11,30 @@ func Added(path string, before, after []byte) []Finding {
 	if len(now) == 0 {
 		return nil
 	}
-	old := Scan(path, before)
-	if len(old) == 0 {
+	return Note(path, before).Drop(now, after)
+}
+
+// A Baseline is the residue that a text had, in a form that holds none of the text.
+type Baseline struct {
+	Findings []Finding `json:",omitempty"`
+	Lines    []uint64  `json:",omitempty"`
+}
+
+// Note returns the baseline of a text.
+func Note(path string, text []byte) Baseline {
+	found := Scan(path, text)
+	if len(found) == 0 {
+		return Baseline{}
+	}
+	return Baseline{found, Lines(text)}
+}
+
+// Drop returns those of now, which were found in after, that the baseline did not have.
+func (b Baseline) Drop(now []Finding, after []byte) []Finding {
+	if len(b.Findings) == 0 {
 		return now
 	}
-	oldLines, newLines := hashLines(before), hashLines(after)
+	old, oldLines, newLines := b.Findings, b.Lines, Lines(after)
 	head, tail := sharedEnds(oldLines, newLines)
 
 	// Pair old findings with new ones, surest evidence first.
@@ -80,8 +99,8 @@ const (
 	hashPrime = 1099511628211
 )
 
-// hashLines hashes each line without the characters a formatter changes.
-func hashLines(text []byte) []uint64 {
+// Lines hashes each line without the characters a formatter changes.
+func Lines(text []byte) []uint64 {
 	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
 	lines := make([]uint64, 0, bytes.Count(text, []byte{'\n'})+1)
 	h := uint64(hashBasis)

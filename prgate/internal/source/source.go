@@ -28,8 +28,13 @@ func Read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	return Text(data), nil
+}
+
+// Text returns a file's bytes as UTF-8 without a byte order mark.
+func Text(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what is invalid is replaced, not refused
+	return text
 }
 
 // Sum returns the SHA-256 of a file's bytes, in hex.
@@ -59,4 +64,10 @@ func regular(path string) (size int64, err error) {
 		return 0, fmt.Errorf("%s is not a regular file", path)
 	}
 	return info.Size(), nil
+}
+
+// SumOf returns the SHA-256 of data, in hex.
+func SumOf(data []byte) string {
+	digest := sha256.Sum256(data)
+	return hex.EncodeToString(digest[:])
 }

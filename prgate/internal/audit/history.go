@@ -1,0 +1,149 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+)
+
+const (
+	maxSources = 5  // of the newest stashes, and of the newest branches
+	maxRenames = 20 // deleted files that a new one with residue is compared with
+)
+
+// history tells what git brought from existing commits from what the turn made.
+type history struct {
+	*Snapshot
+	repo  git.Repo
+	head  string
+	moved map[string]git.Delta
+
+	made   []string            // the turn's own commits
+	own    map[string]git.Blob // the files that they changed, each as it was before
+	merged [][2]string         // the parents of those that finished a merge
+}
+
+// brings reports whether a reflog entry moved HEAD to what other commits already held.
+func brings(why string) bool {
+	return slices.ContainsFunc([]string{"checkout", "pull", "initial pull", "merge", "rebase", "reset", "cherry-pick", "commit (cherry-pick)", "clone", "Branch:"},
+		func(verb string) bool { return strings.HasPrefix(why, verb) })
+}
+
+func (h *history) readMoves(ctx context.Context) (err error) {
+	h.own = map[string]git.Blob{}
+	if h.head == h.Head || h.head == "" {
+		return nil
+	}
+	moves := h.repo.Moves(h.Reflog)
+	if len(moves) == 0 || moves[0].Old != h.Head || moves[len(moves)-1].New != h.head {
+		if moves, err = h.repo.Fresh(ctx, h.Head, h.head, h.Taken); err != nil {
+			return err
+		}
+	}
+	for _, move := range moves {
+		if brings(move.Why) {
+			continue
+		}
+		deltas, err := h.repo.Diff(ctx, move.Old, move.New, false)
+		if err != nil {
+			return err
+		}
+		h.made = append(h.made, move.New)
+		for name, delta := range deltas {
+			start, wasDirty := h.Files[name]
+			if _, seen := h.own[name]; !seen && (!wasDirty || !start.same(Version{Blob: delta.New})) {
+				h.own[name] = delta.Old
+			}
+		}
+		if strings.HasPrefix(move.Why, "commit (merge)") {
+			parents, err := h.repo.Parents(ctx, move.New)
+			if err != nil {
+				return err
+			}
+			for _, other := range parents[min(1, len(parents)):] {
+				h.merged = append(h.merged, [2]string{move.Old, other})
+			}
+		}
+	}
+	return nil
+}
+
+// base returns the file as existing commits have it, without the turn's own.
+func (h *history) base(c *change) git.Blob {
+	if before, ok := h.own[c.name]; ok {
+		return before
+	}
+	return c.head
+}
+
+// arrived reports whether a move of HEAD explains the whole change.
+func (h *history) arrived(c *change) bool {
+	delta, moved := h.moved[c.name]
+	return moved && h.base(c) != delta.Old && c.after.same(Version{Blob: h.base(c)})
+}
+
+// offers returns the versions that merges, stashes and other branches could have brought, by name.
+func (h *history) offers(ctx context.Context) (merging, others map[string][]git.Blob, err error) {
+	merging, others = map[string][]git.Blob{}, map[string][]git.Blob{}
+	// A source that cannot be read, such as a dropped stash that was pruned, excuses nothing.
+	add := func(to map[string][]git.Blob, from, tip string) {
+		deltas, _ := h.repo.Diff(ctx, from, tip, false)
+		for name, delta := range deltas {
+			to[name] = append(to[name], delta.New)
+		}
+	}
+	fork := func(to map[string][]git.Blob, ours, theirs string) {
+		if base, _ := h.repo.MergeBase(ctx, ours, theirs); base != "" {
+			add(to, base, theirs)
+		}
+	}
+	if h.head == "" {
+		return merging, others, nil
+	}
+	for _, pair := range h.merged {
+		fork(merging, pair[0], pair[1])
+	}
+	for _, tip := range h.repo.Merging() {
+		if !slices.Contains(h.made, tip) {
+			fork(merging, h.head, tip)
+		}
+	}
+	for _, stash := range h.Stashes[:min(len(h.Stashes), maxSources)] {
+		h.stashed(ctx, stash, func(from, tip string) { add(merging, from, tip) })
+	}
+	tips, err := h.repo.Branches(ctx, h.head, h.made, maxSources)
+	for _, tip := range tips {
+		fork(others, h.head, tip)
+	}
+	return merging, others, err
+}
+
+// stashed yields the pairs of commits whose differences a stash holds.
+func (h *history) stashed(ctx context.Context, stash string, yield func(from, tip string)) {
+	parents, _ := h.repo.Parents(ctx, stash)
+	if len(parents) > 0 {
+		yield(parents[0], stash)
+	}
+	if len(parents) > 2 {
+		yield("", parents[2]) // the untracked files
+	}
+}
+
+// shelved returns the versions that the turn put on the stash, by name.
+func (h *history) shelved(ctx context.Context) map[string][]git.Blob {
+	found := map[string][]git.Blob{}
+	for _, stash := range h.repo.Stashes() {
+		if slices.Contains(h.Stashes, stash) {
+			break
+		}
+		h.stashed(ctx, stash, func(from, tip string) {
+			deltas, _ := h.repo.Diff(ctx, from, tip, false)
+			for name, delta := range deltas {
+				found[name] = append(found[name], delta.New)
+			}
+		})
+	}
+	return found
+}

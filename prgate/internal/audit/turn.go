@@ -1,0 +1,193 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+)
+
+// A Problem is a changed file that the policy objects to, or that has new residue.
+type Problem struct {
+	policy.Ruling // Allow, if only the residue is wrong
+	Findings      []residue.Finding
+	Was           Version
+	Deleted       bool
+	Committed     bool   // a commit of this turn changed it
+	Sum           string // SHA-256 of the file now, if it was read
+}
+
+// A change is one file's difference from the snapshot.
+type change struct {
+	name           string
+	before, after  Version
+	head           git.Blob // in HEAD now, if the file is dirty or HEAD's version changed
+	dirty, ignored bool
+
+	ruling   policy.Ruling
+	findings []residue.Finding
+	sum      string
+}
+
+// Compare returns the problems among the changes since the snapshot, by path. It
+// leaves out what git brought and what the ledger shows was judged already, and,
+// unless until is zero, the files that were changed after that time.
+func (s *Snapshot) Compare(ctx context.Context, judge *policy.Judge, book ledger.Ledger, until time.Time) ([]Problem, error) {
+	repo := git.Repo{Root: s.Root}
+	status, err := repo.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	moved, err := repo.Diff(ctx, s.Head, status.Head, false)
+	if err != nil {
+		return nil, err
+	}
+	project := judge.Project(s.Root)
+	edited := !s.Broken && (project.Saved().Name != s.Policy.Name || !bytes.Equal(project.Saved().Data, s.Policy.Data))
+	latest := project
+	if edited {
+		project = judge.Restore(s.Root, s.Policy)
+	}
+	changes := s.changes(status, moved, guarded(project, status.Ignored))
+	if !until.IsZero() {
+		changes = slices.DeleteFunc(changes, func(c *change) bool { return s.changedAt(c.name).After(until) })
+	}
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	past := &history{Snapshot: s, repo: repo, head: status.Head, moved: moved}
+	if err := past.readMoves(ctx); err != nil {
+		return nil, err
+	}
+	gone := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return c.after.Exists() })
+	changes = slices.DeleteFunc(changes, past.arrived)
+	record, err := ReadRecord(book, s.Ledger)
+	if err != nil {
+		record = Record{} // the guard refuses writes that it cannot record, so it vouches for none
+	}
+	// A policy file that changed out of the guard's sight judges nothing, and what it let through is judged again.
+	if edited && !slices.ContainsFunc(changes, func(c *change) bool {
+		return (c.name == s.Policy.Name || c.name == latest.Saved().Name) && !s.accounted(c, record)
+	}) {
+		project, edited = latest, false
+	}
+	for _, c := range changes {
+		s.judge(c, project, record, edited)
+	}
+	changes = slices.DeleteFunc(changes, (*change).clean)
+	if err := past.excuse(ctx, changes, gone); err != nil {
+		return nil, err
+	}
+	var problems []Problem
+	for _, c := range slices.DeleteFunc(changes, (*change).clean) {
+		c.before.Residue, c.before.Lines = residue.Baseline{}, nil
+		_, committed := past.own[c.name]
+		problems = append(problems, Problem{c.ruling, c.findings, c.before, !c.after.Exists(), committed, c.sum})
+	}
+	return problems, nil
+}
+
+func (c *change) clean() bool { return c.ruling.Decision == policy.Allow && len(c.findings) == 0 }
+
+// changes lists the files that differ from the snapshot, by name.
+func (s *Snapshot) changes(status git.Status, moved map[string]git.Delta, guarded []string) []*change {
+	slices.Sort(guarded)
+	ignoredNow := Snapshot{Ignored: slices.Sorted(slices.Values(status.Ignored))}
+	names := slices.Concat(slices.Collect(maps.Keys(s.Files)), slices.Collect(maps.Keys(status.Dirty)), slices.Collect(maps.Keys(moved)), guarded)
+	slices.Sort(names)
+	var changes []*change
+	for _, name := range slices.Compact(names) {
+		dirty, isDirty := status.Dirty[name]
+		c := &change{name: name, dirty: isDirty, head: dirty.Head, before: Version{Blob: dirty.Head}, ignored: !isDirty && ignoredNow.wasIgnored(name)}
+		if delta, ok := moved[name]; ok {
+			c.head, c.before.Blob = delta.New, delta.Old
+		}
+		if c.before.Mode == git.Submodule || c.head.Mode == git.Submodule {
+			continue
+		}
+		noted, wasNoted := s.Files[name]
+		if !wasNoted && !isDirty && !c.ignored {
+			c.after = Version{Blob: c.head}
+		} else if c.after = s.stat(name); wasNoted {
+			c.before = noted
+		} else if dirty.Mode != "" && c.after.Exists() {
+			c.after.Mode = dirty.Mode // git knows whether the file system keeps modes
+		}
+		old := c.after.Exists() && c.after.Time != 0 && c.after.Time < s.Taken.Add(-clockGrain).UnixNano()
+		switch {
+		case wasNoted && old && c.before.Mode == c.after.Mode && c.before.Size == c.after.Size && c.before.Time == c.after.Time:
+			continue
+		case !wasNoted && !c.before.Exists() && s.wasIgnored(name) && !s.changedAt(name).After(s.Taken):
+			continue // it was there all along
+		case c.after.Time != 0 && (c.before.Exists() || c.head.ID != ""):
+			s.read(name, &c.after)
+		}
+		if !c.before.same(c.after) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// changedAt returns when a file was last changed or, from its nearest folder, removed.
+func (s *Snapshot) changedAt(name string) time.Time {
+	for abs := filepath.Join(s.Root, name); abs != filepath.Dir(abs); abs = filepath.Dir(abs) {
+		if info, err := os.Lstat(abs); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
+}
+
+// content returns a changed file's bytes, if it can be read.
+func (s *Snapshot) content(c *change) ([]byte, bool) {
+	v := s.stat(c.name)
+	data, ok := s.read(c.name, &v)
+	if ok && c.after.ID == "" {
+		c.after.ID, c.after.Plain = v.ID, v.Plain
+	}
+	return data, ok
+}
+
+func (s *Snapshot) accounted(c *change, record Record) bool {
+	if !c.after.Exists() {
+		return record.Removed(c.name)
+	}
+	if c.sum == "" && record.Has(c.name) {
+		c.sum, _ = source.Sum(filepath.Join(s.Root, c.name))
+	}
+	return record.Wrote(c.name, c.sum)
+}
+
+// judge gives c its ruling, and all the residue in it that nobody was told of.
+func (s *Snapshot) judge(c *change, project *policy.Project, record Record, again bool) {
+	if c.ignored {
+		project = project.Exempt()
+	}
+	c.ruling = project.DecideName(c.name)
+	if c.ruling.MatchedBy == policy.ByLedger || c.ruling.Decision != policy.Allow && (!again || c.ruling.Decision == policy.Ask) && s.accounted(c, record) {
+		c.ruling = policy.Ruling{Path: c.name, Decision: policy.Allow}
+	}
+	data, ok := s.content(c)
+	if !ok {
+		return
+	}
+	if !c.ignored && c.after.Mode != git.Link && (!c.before.Exists() || c.before.ID != "") {
+		text := source.Text(data)
+		c.findings = slices.DeleteFunc(c.before.Residue.Drop(residue.Scan(c.name, text), text), func(f residue.Finding) bool {
+			return record.Told(c.name, f.Kind)
+		})
+	}
+	if !c.clean() {
+		c.sum = source.SumOf(data)
+	}
+}

@@ -1,0 +1,203 @@
+package command
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/gate"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+type auditOptions struct {
+	base, format, ledger string
+	accept               bool
+}
+
+type ruledPath struct {
+	Path      string `json:"path"`
+	MatchedBy string `json:"matchedBy"`
+}
+
+type auditReport struct {
+	Decision    policy.Decision `json:"decision"`
+	Denied      []ruledPath     `json:"denied"`
+	Findings    []finding       `json:"findings"`
+	Approval    []ruledPath     `json:"approval"`
+	Unaccounted []string        `json:"unaccounted,omitzero"`
+	Unscanned   []string        `json:"unscanned,omitempty"`
+	Accepted    bool            `json:"accepted,omitempty"`
+}
+
+func auditCommand() plugin.Command[gate.Config] {
+	o := new(auditOptions)
+	return plugin.Command[gate.Config]{
+		Use: "audit", Doc: "Judge this branch's commits by the policy of its base", Run: o.run,
+		Flags: func(flags *flag.FlagSet) {
+			flags.StringVar(&o.base, "base", "", "the `ref` that the branch will be merged into, such as origin/main")
+			flags.StringVar(&o.format, "format", "text", "text, or github for workflow annotations")
+			flags.StringVar(&o.ledger, "ledger", "", "also list the changes that this ledger `file` does not account for")
+			flags.BoolVar(&o.accept, "accept", false, "list everything, but exit 0: a maintainer has accepted the branch")
+		},
+	}
+}
+
+func (o *auditOptions) run(ctx context.Context, c gate.Config, t *plugin.Terminal) error {
+	switch {
+	case o.base == "":
+		return plugin.Usagef("--base must name the branch to compare with, such as origin/main")
+	case o.format != "text" && o.format != "github":
+		return plugin.Usagef("--format is %q, but must be text or github; for JSON, give --json", o.format)
+	case o.format == "github" && t.JSON:
+		return plugin.Usagef("give either --json or --format github")
+	}
+	judge, err := c.Judge()
+	if err != nil {
+		return err
+	}
+	record, err := o.record(t.Dir)
+	if err != nil {
+		return plugin.Usagef("--ledger: %w", err)
+	}
+	branch, err := audit.Review(ctx, judge, toolcall.Root(t.Dir), o.base, record)
+	if err != nil {
+		return plugin.Usagef("%w", err)
+	}
+	report := o.report(branch)
+	switch {
+	case t.JSON:
+		err = t.PrintJSON(report)
+	case o.format == "github":
+		o.annotate(t, branch)
+		o.conclude(t, branch, report)
+	default:
+		printBranch(t, branch, report)
+		o.conclude(t, branch, report)
+	}
+	if err == nil && report.Decision == policy.Deny && !o.accept {
+		return plugin.ErrReported
+	}
+	return err
+}
+
+func (o *auditOptions) record(dir string) (audit.Record, error) {
+	if o.ledger == "" {
+		return nil, nil
+	}
+	file, err := filepath.Abs(o.ledger)
+	if err == nil {
+		_, err = os.Stat(file) // to a reader a missing ledger is empty, but here it is a slip
+	}
+	if err != nil {
+		return nil, err
+	}
+	return audit.ReadRecord(ledger.Open(dir, file), 0)
+}
+
+func (o *auditOptions) report(branch audit.Branch) auditReport {
+	r := auditReport{Decision: policy.Allow, Denied: []ruledPath{}, Findings: []finding{}, Approval: []ruledPath{}}
+	if o.ledger != "" {
+		r.Unaccounted = []string{}
+	}
+	for _, file := range branch.Files {
+		switch file.Decision {
+		case policy.Deny:
+			r.Denied = append(r.Denied, ruledPath{file.Path, file.MatchedBy})
+		case policy.Ask:
+			r.Decision, r.Approval = policy.Ask, append(r.Approval, ruledPath{file.Path, file.MatchedBy})
+		case policy.Allow:
+		}
+		r.Findings = append(r.Findings, findingsIn(file.Path, file.Findings)...)
+		if o.ledger != "" && !file.Accounted {
+			r.Unaccounted = append(r.Unaccounted, file.Path)
+		}
+		if file.Unread {
+			r.Unscanned = append(r.Unscanned, file.Path)
+		}
+	}
+	if len(r.Denied)+len(r.Findings) > 0 {
+		r.Decision, r.Accepted = policy.Deny, o.accept
+	}
+	return r
+}
+
+const (
+	unaccounted = "no line of the ledger accounts for this change"
+	unscanned   = "not scanned for residue: it is over 16 MiB, or this clone lacks its content"
+)
+
+func printBranch(t *plugin.Terminal, branch audit.Branch, report auditReport) {
+	for _, file := range branch.Files {
+		if file.Decision != policy.Allow {
+			printRuling(t, file.Ruling)
+		}
+	}
+	printFindings(t, report.Findings)
+	for _, path := range report.Unaccounted {
+		t.Printf("note  %s: %s\n", plugin.Printable(path), unaccounted)
+	}
+	for _, path := range report.Unscanned {
+		t.Printf("note  %s: %s\n", plugin.Printable(path), unscanned)
+	}
+}
+
+func (o *auditOptions) annotate(t *plugin.Terminal, branch audit.Branch) {
+	failure := "error"
+	if o.accept {
+		failure = "warning"
+	}
+	for _, file := range branch.Files {
+		say := func(level string, line int, title, text string) {
+			t.Printf("%s\n", annotation(level, file.Path, line, title, text))
+		}
+		switch file.Decision {
+		case policy.Deny:
+			say(failure, 0, "Out of scope", file.Why)
+		case policy.Ask:
+			say("warning", 0, "Needs a maintainer's eye", file.Why)
+		case policy.Allow:
+		}
+		for _, f := range file.Findings {
+			say(failure, f.Line, "Residue", f.Kind)
+		}
+		if o.ledger != "" && !file.Accounted {
+			say("notice", 0, "Not in the ledger", unaccounted)
+		}
+		if file.Unread {
+			say("notice", 0, "Not scanned", unscanned)
+		}
+	}
+}
+
+// annotation returns a workflow command in which a file's name stays text. The
+// message repeats the name, since a job's log shows nothing else.
+func annotation(level, path string, line int, title, text string) string {
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	at, place := "", path
+	if line > 0 {
+		at, place = fmt.Sprint(",line=", line), fmt.Sprint(path, ":", line)
+	}
+	message := strings.ReplaceAll(plugin.Printable(place+": "+text), "%", "%25")
+	return fmt.Sprintf("::%s file=%s%s,title=%s::%s", level, property.Replace(path), at, property.Replace(title), message)
+}
+
+func (o *auditOptions) conclude(t *plugin.Terminal, branch audit.Branch, r auditReport) {
+	verdict, rules := t.Paint(plugin.Good, "Passed"), "no policy file"
+	if r.Accepted {
+		verdict = t.Paint(plugin.Warning, "Accepted")
+	} else if r.Decision == policy.Deny {
+		verdict = t.Paint(plugin.Bad, "Failed")
+	}
+	if name := branch.Project.Saved().Name; name != "" {
+		rules = name
+	}
+	t.Printf("%s: %d out of scope, %d residue, %d for approval; files changed since %s, which has %s: %d.\n",
+		verdict, len(r.Denied), len(r.Findings), len(r.Approval), plugin.Printable(o.base), plugin.Printable(rules), len(branch.Files))
+}

@@ -1,0 +1,163 @@
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/reach"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// A Command is the judgement of a bash command line.
+type Command struct {
+	writes.Prediction
+	Targets []reach.Target
+	// Findings has the new residue in the text that the line itself holds, by [policy.Ruling.Path].
+	Findings map[string][]residue.Finding
+}
+
+// JudgeCommand judges a line that starts in from, for a conversation in dir.
+func (c *Config) JudgeCommand(ctx context.Context, project *policy.Project, dir, from, text string) Command {
+	command := Command{Prediction: writes.Predict(text, from), Findings: map[string][]residue.Finding{}}
+	command.Targets = reach.Judge(ctx, project, dir, ledger.Open(project.Root(), c.LedgerPath).File(), command.Writes)
+	before, after := map[string][]byte{}, map[string][]byte{}
+	for _, t := range command.Targets {
+		if t.Write.Text == "" || t.Outside {
+			continue
+		}
+		if _, seen := before[t.Path]; !seen {
+			before[t.Path] = nil // what cannot be read counts as empty, so all of the new text is scanned
+			if info, err := os.Stat(t.Real); err == nil && info.Size() <= audit.MaxFile {
+				before[t.Path], _ = source.Read(t.Real)
+			}
+			after[t.Path] = slices.Clip(before[t.Path])
+		}
+		if !t.Write.Append {
+			after[t.Path] = nil
+		}
+		after[t.Path] = append(after[t.Path], t.Write.Text...)
+	}
+	for path, text := range after {
+		if found := residue.Added(path, before[path], text); len(found) > 0 {
+			command.Findings[path] = found
+		}
+	}
+	return command
+}
+
+// Enforced returns what DSH does about a ruling on a command's path. In warn mode only the ledger is defended.
+func (c *Config) Enforced(r policy.Ruling) policy.Decision {
+	if c.ShellMode == "block" || c.ShellMode == "warn" && r.MatchedBy == policy.ByLedger {
+		return r.Decision
+	}
+	return policy.Allow
+}
+
+// BlocksShellResidue reports whether residue in a command's text refuses the command.
+func (c *Config) BlocksShellResidue() bool { return c.ShellMode == "block" && c.ResidueMode == "block" }
+
+// beforeRun judges a call that runs a command or a program, and starts the audit if it may go ahead.
+func (g *gate) beforeRun(ctx context.Context, call plugin.Call) plugin.Verdict {
+	project := g.judge.Project(call.Dir)
+	m := memo{Root: project.Root(), Ran: true}
+	verdict := plugin.Verdict{Decision: plugin.Allow}
+	if g.config.ShellMode != "off" {
+		script, err := shell.FromCall(call.Tool, call.Args, call.Dir)
+		if err != nil {
+			return plugin.Verdict{Decision: plugin.Deny, Reason: unreadableCall(call.Tool, err)}
+		}
+		if script != nil && script.Dialect == shell.Bash {
+			verdict = g.judgeScript(ctx, call, project, *script, &m)
+		}
+	}
+	if verdict.Decision != plugin.Deny {
+		verdict.Memo = m
+		g.startAudit(ctx, call.Caller, project)
+	}
+	return verdict
+}
+
+func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *policy.Project, script shell.Script, m *memo) plugin.Verdict {
+	state := g.lock(ctx, call.Caller)
+	name := lastingShell(call)
+	if dir, moved := state.Shells[name]; moved {
+		script.Dir = dir
+	}
+	state.Unlock()
+	command := g.config.JudgeCommand(ctx, project, call.Dir, script.Dir, script.Text)
+	if name != "" && command.Dir != script.Dir && command.Err == nil {
+		m.Shell, m.ShellDir = name, command.Dir
+	}
+	for i, t := range command.Targets {
+		if t.Decision != policy.Allow && g.undoes(ctx, call.Caller, t.Ruling, func(was audit.Version) bool {
+			return !was.Exists() && t.Write.Op == writes.Remove || was.InGit() && t.Write.Op == writes.Restore
+		}) {
+			command.Targets[i].Ruling = permit(t.Ruling)
+		}
+	}
+	enforced := func(decision policy.Decision) []policy.Ruling {
+		return reach.Rulings(command.Targets, func(t reach.Target) bool { return g.config.Enforced(t.Ruling) == decision })
+	}
+	book := ledger.Open(project.Root(), g.config.LedgerPath)
+	if denied := enforced(policy.Deny); len(denied) > 0 {
+		return refuse(book, call, commandOutOfScope(denied, command.Targets), denials(denied[:min(len(denied), mostRecorded)]))
+	}
+	for _, r := range reach.Rulings(command.Targets, func(t reach.Target) bool {
+		return t.Decision != policy.Allow || !t.Outside && (!t.Folder || t.Write.Op == writes.Remove)
+	}) {
+		w := write{Path: r.Path, Real: r.Real, Stamp: stamp(r.Real)}
+		if g.config.Enforced(r) == policy.Ask {
+			w.AskedBy = r.MatchedBy
+		} else if r.Decision != policy.Allow {
+			w.WarnedBy, w.Why = r.MatchedBy, r.Why
+		}
+		w.note(command.Findings[r.Path])
+		m.Writes = append(m.Writes, w)
+	}
+	if found := withResidue(m.Writes); len(found) > 0 && g.config.BlocksShellResidue() {
+		return refuse(book, call, residueRefusal(found), residueDenials(found))
+	}
+	if len(m.Writes) > 0 && g.config.ShellMode == "block" {
+		if err := book.Ready(); err != nil {
+			return plugin.Verdict{Decision: plugin.Deny, Reason: ledgerRefusal(err)}
+		}
+	}
+	if asks := enforced(policy.Ask); len(asks) > 0 {
+		return plugin.Verdict{Decision: plugin.Ask, Reason: question(asks), Advice: askAdvice}
+	}
+	return plugin.Verdict{Decision: plugin.Allow}
+}
+
+// lastingShell names the shell of a call, if that keeps its folder between calls.
+// DSH's two kinds of bash share a name, but only the fresh one takes a description.
+func lastingShell(call plugin.Call) string {
+	var args struct{ Description, Workdir, SessionID any }
+	if json.Unmarshal(call.Args, &args) != nil || args.Description != nil || args.Workdir != nil {
+		return ""
+	}
+	return fmt.Sprint(call.Session, " ", call.Tool, " ", args.SessionID)
+}
+
+// stamp differs once a path has been written, and is empty if there is nothing there.
+func stamp(path string) string {
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil:
+		return ""
+	case info.IsDir():
+		return folderStamp
+	}
+	return fmt.Sprint(info.Mode(), info.Size(), info.ModTime().UnixNano())
+}
+
+const folderStamp = "folder"

@@ -1,0 +1,185 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/turns"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+const (
+	// auditTime bounds one snapshot or comparison. Two must fit in the 30 s that DSH gives a hook.
+	auditTime = 12 * time.Second
+	// mostRecorded bounds the ledger lines of one refusal or audit.
+	mostRecorded = 1000
+)
+
+// lock returns the state of the conversation that the person is having.
+func (g *gate) lock(ctx context.Context, caller plugin.Caller) *turns.State {
+	return g.store.Lock(cmp.Or(caller.Root, caller.Session), plugin.HostStarted(ctx))
+}
+
+// enter moves the state on to the caller's turn. A turn that was cancelled has had no
+// audit, and gets it now, for what changed up to the end of its last command.
+func (g *gate) enter(ctx context.Context, state *turns.State, caller plugin.Caller) {
+	turn := cmp.Or(caller.RootTurn, caller.Turn)
+	if state.Turn == turn {
+		return
+	}
+	if len(state.Trees) > 0 {
+		state.Pending = append(state.Pending, g.review(ctx, state, caller, state.Active)...)
+	}
+	state.Turn, state.Trees, state.Told = turn, nil, false
+}
+
+// startAudit takes the turn's first snapshot, unless it has one. A failure refuses nothing.
+func (g *gate) startAudit(ctx context.Context, caller plugin.Caller, project *policy.Project) {
+	if !g.config.Audit {
+		return
+	}
+	state := g.lock(ctx, caller)
+	defer state.Unlock()
+	g.enter(ctx, state, caller)
+	state.Touch()
+	root := project.Root()
+	if state.Trees[root] != nil || !(git.Repo{Root: root}).Exists() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, auditTime)
+	defer cancel()
+	snapshot, err := audit.Take(ctx, project, ledger.Open(root, g.config.LedgerPath))
+	state.Pending = append(state.Pending, failure(state, err)...)
+	if state.Trees == nil {
+		state.Trees = map[string]*turns.Tree{}
+	}
+	state.Trees[root] = &turns.Tree{Snapshot: snapshot, Approved: map[string]bool{}}
+	state.Save()
+}
+
+// failure returns a message for the first error of a conversation only, since each costs the model a step.
+func failure(state *turns.State, err error) []string {
+	if err == nil || state.Warned {
+		return nil
+	}
+	state.Warned = true
+	return []string{auditFailure(err)}
+}
+
+func (g *gate) turnEnd(ctx context.Context, caller plugin.Caller) (string, error) {
+	state := g.lock(ctx, caller)
+	defer state.Unlock()
+	if len(state.Trees)+len(state.Pending) == 0 {
+		return "", nil
+	}
+	defer state.Save()
+	g.enter(ctx, state, caller)
+	messages := slices.Concat(state.Pending, g.review(ctx, state, caller, time.Time{}))
+	if state.Told || len(messages) == 0 {
+		// DSH delivers one message a turn, so anything new waits for the next.
+		state.Pending, state.Trees = messages, nil
+		return "", nil
+	}
+	state.Pending, state.Told = nil, true
+	return strings.Join(messages, "\n\n"), nil
+}
+
+func (g *gate) end(ctx context.Context, caller plugin.Caller) {
+	if !caller.Subagent {
+		g.store.Drop(caller.Session, plugin.HostStarted(ctx))
+	}
+}
+
+// review compares each tree with its snapshot, records what is new or gone, and returns messages about the new.
+func (g *gate) review(ctx context.Context, state *turns.State, caller plugin.Caller, until time.Time) (messages []string) {
+	ctx, cancel := context.WithTimeout(ctx, auditTime)
+	defer cancel()
+	caller.Session = cmp.Or(caller.Root, caller.Session)
+	for _, root := range slices.Sorted(maps.Keys(state.Trees)) {
+		tree, book := state.Trees[root], ledger.Open(root, g.config.LedgerPath)
+		if tree.Snapshot == nil {
+			continue
+		}
+		problems, err := tree.Snapshot.Compare(ctx, g.judge, book, until)
+		if err != nil {
+			messages = append(messages, failure(state, err)...)
+			continue
+		}
+		fresh, entries := sift(tree, problems, until.IsZero())
+		if state.Undo == nil {
+			state.Undo = map[string]turns.Undo{}
+		}
+		for _, p := range fresh {
+			state.Undo[p.Real] = turns.Undo{Was: p.Was, Sum: p.Sum}
+		}
+		err = record(book, caller, "audit", entries[:min(len(entries), mostRecorded)])
+		if len(fresh) == 0 {
+			continue
+		}
+		text := auditReport(fresh, tree.Snapshot.Head, state.Told || !until.IsZero())
+		if root != g.judge.Project(caller.Dir).Root() {
+			text += "\nThese paths are in " + plugin.Printable(root) + "."
+		}
+		if err != nil {
+			text += "\nThis could not be recorded: " + err.Error()
+		}
+		messages = append(messages, text)
+	}
+	return messages
+}
+
+// sift returns the problems that were not recorded yet, and the ledger's lines for
+// them and, if the list is whole, for those that are gone.
+func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit.Problem, entries []ledger.Entry) {
+	now := map[string]string{}
+	for _, p := range problems {
+		if p.Decision == policy.Ask && tree.Approved[p.Path] {
+			if p.Ruling = permit(p.Ruling); len(p.Findings) == 0 {
+				continue
+			}
+		}
+		var w write
+		w.note(p.Findings)
+		now[p.Path] = fmt.Sprint(p.MatchedBy, w.Kinds)
+		if tree.Found[p.Path] == "" || tree.Found[p.Path] != now[p.Path] && slices.ContainsFunc(w.Kinds, func(kind string) bool { return !strings.Contains(tree.Found[p.Path], kind) }) {
+			fresh = append(fresh, p)
+			entries = append(entries, ledger.Entry{Action: ledger.Found, Path: p.Path, MatchedBy: p.MatchedBy, ResidueKinds: w.Kinds, FileSha256: p.Sum, Deleted: p.Deleted})
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(tree.Found)) {
+		if now[path] == "" && whole {
+			entries = append(entries, ledger.Entry{Action: ledger.Cleared, Path: path})
+		}
+	}
+	tree.Found = now
+	return fresh, entries
+}
+
+// undoes reports whether a write that the policy refuses only puts back a file that
+// the audit reported, and that nobody has changed since.
+func (g *gate) undoes(ctx context.Context, caller plugin.Caller, r policy.Ruling, restores func(was audit.Version) bool) bool {
+	state := g.lock(ctx, caller)
+	undo, reported := state.Undo[filepath.Clean(r.Real)]
+	state.Unlock()
+	if !reported || !restores(undo.Was) {
+		return false
+	}
+	now, _ := source.Sum(r.Real) // empty for a deleted file, as in the report
+	return now == undo.Sum || undo.Sum == "" && (undo.Was.Exists() == (stamp(r.Real) == ""))
+}
+
+func permit(r policy.Ruling) policy.Ruling {
+	r.Decision, r.MatchedBy, r.Why = policy.Allow, "", ""
+	return r
+}

@@ -1,0 +1,163 @@
+package reach
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+// What lies past these limits of one folder is left to the audit.
+const (
+	maxEntries = 200_000
+	maxRefused = 1000
+	maxAllowed = 200 // listed for the ledger's sake
+)
+
+// A folder is a write that reaches the files below a name in the project.
+type folder struct {
+	*judge
+	top              Target
+	name             string
+	refused, allowed int
+	ignored          map[string]bool // nil until git was asked; a folder's name ends in a slash
+}
+
+// contents judges the files of t's folder, and reports whether they decide in its place.
+func (j *judge) contents(t Target) bool {
+	name, inside := j.project.Name(t.Ruling)
+	if _, above := toolcall.Within(t.Write.Path, j.project.Root()); !inside && above && t.Write.Op == writes.Remove {
+		name = "."
+	} else if !inside {
+		return false
+	}
+	f := &folder{judge: j, top: t, name: name}
+	if t.Write.Reach != writes.All {
+		f.fromStatus()
+		return true
+	}
+	// An ignored folder is not entered, but the ledger may be in one.
+	if ledger, ok := toolcall.Within(j.project.Root(), j.ledger); ok && t.Write.From == "" && strings.HasPrefix(ledger, name+"/") {
+		if _, err := os.Lstat(j.ledger); err == nil {
+			f.add(j.project.DecideName(ledger))
+		}
+	}
+	return f.walk()
+}
+
+func (f *folder) add(r policy.Ruling) {
+	if r.Decision != policy.Allow {
+		f.refused++
+	} else if f.allowed++; f.allowed > maxAllowed || f.top.Write.Op == writes.Remove && f.top.Write.Reach == writes.All {
+		return
+	}
+	f.targets = append(f.targets, Target{Ruling: r, Write: f.top.Write, Inside: true})
+}
+
+func (f *folder) walk() (filled bool) {
+	visited, removes := 0, f.top.Write.Op == writes.Remove
+	from := cmp.Or(f.top.Write.From, filepath.Join(f.project.Root(), f.name))
+	_ = fs.WalkDir(os.DirFS(from), ".", func(below string, d fs.DirEntry, err error) error {
+		if visited++; visited > maxEntries || f.refused >= maxRefused || f.ctx.Err() != nil {
+			return fs.SkipAll
+		} else if err != nil {
+			return nil
+		}
+		name := path.Join(f.name, below)
+		if d.IsDir() {
+			if name == ".git" && below != "." || removes && f.ignored[name+"/"] && !f.project.DeniesIn(name) {
+				return fs.SkipDir
+			}
+			return nil
+		}
+		filled = true
+		r := f.project.DecideName(name)
+		if r.Decision != policy.Allow {
+			switch holder := f.ignoredHolder(name); {
+			case removes && strings.HasSuffix(holder, "/") && !f.project.DeniesIn(strings.TrimSuffix(holder, "/")):
+				if strings.HasPrefix(f.name+"/", holder) {
+					return fs.SkipAll
+				}
+				return fs.SkipDir
+			case holder != "":
+				r = f.project.Exempt().DecideName(name)
+			}
+		}
+		f.add(r)
+		return nil
+	})
+	return filled
+}
+
+// ignoredHolder returns name, or the outermost folder above it, if git ignores that; else "".
+func (f *folder) ignoredHolder(name string) (holder string) {
+	if f.ignored == nil {
+		f.ignored = map[string]bool{}
+		if repo := (git.Repo{Root: f.project.Root()}); repo.Exists() {
+			// Without git's word, nothing is exempt.
+			if whole, _ := repo.Ignored(f.ctx, []string{f.name + "/"}); whole[f.name+"/"] && f.name != "." {
+				f.ignored = whole
+			} else if f.top.Write.From == "" {
+				status, _ := repo.Status(f.ctx, f.name)
+				for _, name := range status.Ignored {
+					f.ignored[name] = true
+				}
+			}
+		}
+	}
+	if f.ignored[name] {
+		holder = name
+	}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if f.ignored[dir+"/"] {
+			holder = dir + "/"
+		}
+	}
+	return holder
+}
+
+// fromStatus judges the files that git restore or git clean would pick, which only git knows.
+func (f *folder) fromStatus() {
+	w := f.top.Write
+	status, _ := git.Repo{Root: f.project.Root()}.Status(f.ctx, f.name) // if git fails here, it fails for the command too
+	spared := func(name string) bool {
+		return f.refused >= maxRefused || slices.ContainsFunc(w.Except, func(pattern string) bool {
+			pattern = strings.Trim(pattern, "/")
+			return strings.HasPrefix(name+"/", pattern+"/") || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+				ok, _ := path.Match(pattern, part)
+				return ok
+			})
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(status.Dirty)) {
+		if w.Reach != writes.Ignored && status.Dirty[name].Tracked == (w.Reach == writes.Modified) && !spared(name) {
+			f.add(f.project.DecideName(name))
+		}
+	}
+	if w.Reach != writes.Ignored && w.Reach != writes.Unowned {
+		return
+	}
+	ledger, _ := toolcall.Within(f.project.Root(), f.ledger)
+	for _, name := range status.Ignored {
+		switch dir, isFolder := strings.CutSuffix(name, "/"); {
+		case spared(dir):
+		case isFolder && strings.HasPrefix(ledger, name):
+			f.add(f.project.DecideName(ledger))
+		case isFolder && f.project.DeniesIn(dir):
+			inner := f.top
+			inner.Write.Reach = writes.All
+			(&folder{judge: f.judge, top: inner, name: dir, ignored: map[string]bool{name: true}}).walk()
+		default:
+			f.add(f.project.Exempt().DecideName(dir))
+		}
+	}
+}

@@ -1,0 +1,143 @@
+// Package reach applies the policy to what a command line is seen to write: to
+// the files inside its folders too, and without the allow list where git ignores
+// a path. It runs git only for a path that would otherwise be refused.
+package reach
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+)
+
+// A Target is one path of a write, with its ruling.
+type Target struct {
+	policy.Ruling
+	Write  writes.Write
+	Folder bool
+	Inside bool // it is one of the files in the write's folder
+}
+
+type judge struct {
+	ctx     context.Context
+	project *policy.Project
+	ledger  string
+	targets []Target
+}
+
+// Judge rules on a command line's writes, in their order. ledger is the ledger's file.
+// Of a folder's files it lists all that are refused, up to a limit, and some of the others.
+func Judge(ctx context.Context, project *policy.Project, dir, ledger string, all []writes.Write) []Target {
+	j := &judge{ctx: ctx, project: project, ledger: ledger}
+	last, parents := map[string]writes.Op{}, map[string]bool{}
+	for _, w := range all {
+		last[w.Path] = w.Op
+		for p := filepath.Dir(w.Path); !parents[p] && w.Op != writes.Remove; p = filepath.Dir(p) {
+			parents[p] = true
+		}
+	}
+	for _, w := range all {
+		decide := (*policy.Project).DecideEntry
+		if w.Op == writes.Change {
+			decide = (*policy.Project).Decide
+		}
+		t := Target{Ruling: decide(project, dir, w.Spelled), Write: w}
+		t.Folder = w.Reach == writes.Folder || w.Reach != writes.Itself && (isFolder(t.Real) || isFolder(w.From))
+		name, _ := project.Name(t.Ruling)
+		at := len(j.targets)
+		j.targets = append(j.targets, t)
+		filled := t.Folder && w.Reach != writes.Folder && (t.Decision != policy.Deny || t.MatchedBy == policy.ByAllowList) && j.contents(t)
+		if t.MatchedBy == policy.ByAllowList && (t.Folder && (filled || parents[w.Path] || project.MayAllowIn(name)) || leavesNothing(name, w.Path, last)) {
+			t.Ruling = decide(project.Exempt(), dir, w.Spelled)
+		}
+		if t.Folder && t.Decision == policy.Ask && t.MatchedBy != policy.ByRoot { // the files in it are asked about
+			t.Ruling = allowed(t.Ruling)
+		}
+		j.targets[at] = t
+	}
+	j.exemptIgnored(dir)
+	return j.targets
+}
+
+func allowed(r policy.Ruling) policy.Ruling {
+	r.Decision, r.MatchedBy, r.Why = policy.Allow, "", ""
+	return r
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+// leavesNothing reports whether the line ends by removing a path that is no part of
+// the project: one that is not there now, or a stale lock of git's.
+func leavesNothing(name, path string, last map[string]writes.Op) bool {
+	if last[path] != writes.Remove {
+		return false
+	}
+	_, err := os.Lstat(path)
+	return err != nil || strings.HasPrefix(name, ".git/") && strings.HasSuffix(name, ".lock")
+}
+
+// exemptIgnored asks git about the paths that only an allow list refuses.
+func (j *judge) exemptIgnored(dir string) {
+	byRepo := map[string]map[string][]int{} // a submodule has its own rules
+	for i, t := range j.targets {
+		if t.MatchedBy != policy.ByAllowList {
+			continue
+		}
+		root := toolcall.Root(filepath.Dir(t.Real))
+		name, _ := toolcall.Within(root, t.Real)
+		if t.Folder {
+			name += "/"
+		}
+		if byRepo[root] == nil {
+			byRepo[root] = map[string][]int{}
+		}
+		byRepo[root][name] = append(byRepo[root][name], i)
+	}
+	for root, asked := range byRepo {
+		repo := git.Repo{Root: root}
+		if !repo.Exists() {
+			continue
+		}
+		var names []string
+		for name := range asked {
+			names = append(names, name)
+		}
+		ignored, _ := repo.Ignored(j.ctx, names) // without git's word, nothing is exempt
+		for name := range ignored {
+			for _, i := range asked[name] {
+				t := &j.targets[i]
+				if t.Write.Op == writes.Change {
+					t.Ruling = j.project.Exempt().Decide(dir, filepath.Join(j.project.Root(), t.Path))
+				} else {
+					t.Ruling = j.project.Exempt().DecideEntry(dir, t.Real)
+				}
+			}
+		}
+	}
+}
+
+// Rulings returns the rulings of the targets that keep returns true for, one for each path, the strictest.
+func Rulings(targets []Target, keep func(Target) bool) []policy.Ruling {
+	order := []policy.Decision{policy.Allow, policy.Ask, policy.Deny}
+	var rulings []policy.Ruling
+	seen := map[string]int{}
+	for _, t := range targets {
+		switch i, ok := seen[t.Path]; {
+		case !keep(t):
+		case !ok:
+			seen[t.Path], rulings = len(rulings), append(rulings, t.Ruling)
+		case slices.Index(order, t.Decision) > slices.Index(order, rulings[i].Decision):
+			rulings[i] = t.Ruling
+		}
+	}
+	return rulings
+}

@@ -1,0 +1,154 @@
+// Package turns keeps what the audit knows of each conversation, in memory and,
+// so that it outlives the process, in a private file.
+package turns
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+)
+
+// keptFor is how long the file of a DSH that was killed stays.
+const keptFor = 7 * 24 * time.Hour
+
+// A Tree is a work tree in which the turn has run something.
+type Tree struct {
+	Snapshot *audit.Snapshot   // nil if it could not be taken
+	Approved map[string]bool   // files that the person let a command change, which it may do late
+	Found    map[string]string // the problems recorded, by path
+}
+
+// An Undo is how a reported file was before.
+type Undo struct {
+	Was audit.Version
+	Sum string // of what was reported; once the file is otherwise, it is no longer only the turn's
+}
+
+// State is one conversation's.
+type State struct {
+	Turn    int
+	Trees   map[string]*Tree  // by root
+	Told    bool              // the model has had this turn's one message
+	Pending []string          // messages that could not be delivered yet
+	Undo    map[string]Undo   // by absolute path
+	Warned  bool              // that the audit cannot run
+	Shells  map[string]string // where each lasting shell is, if it has moved
+	Active  time.Time         `json:"-"` // when a command last started or ended; the file's time
+
+	mu     sync.Mutex
+	file   string
+	loaded bool
+}
+
+// A Store holds the conversations of one process.
+type Store struct {
+	mu     sync.Mutex
+	states map[string]*State
+	sweep  sync.Once
+}
+
+// Lock returns a conversation's state, for the caller alone until [State.Unlock].
+// What an earlier DSH left is dropped: anything may have happened since.
+func (s *Store) Lock(conversation string, host time.Time) *State {
+	s.mu.Lock()
+	state := s.states[conversation]
+	if state == nil {
+		if state = new(State); s.states == nil {
+			s.states = map[string]*State{}
+		}
+		s.states[conversation] = state
+	}
+	s.mu.Unlock()
+	state.mu.Lock()
+	if !state.loaded {
+		if cache, err := os.UserCacheDir(); err == nil {
+			dir := filepath.Join(cache, "dsh-pr-gate", "turns")
+			s.sweep.Do(func() { sweep(dir) })
+			state.file = filepath.Join(dir, source.SumOf([]byte(host.UTC().String() + conversation))[:32]+".json")
+			state.load()
+		}
+		state.loaded = true
+	}
+	return state
+}
+
+// Drop forgets a conversation.
+func (s *Store) Drop(conversation string, host time.Time) {
+	state := s.Lock(conversation, host)
+	defer state.Unlock()
+	_ = os.Remove(state.file) // most have none
+	state.file = ""
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.states, conversation)
+}
+
+func sweep(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Unlock lets the next caller have the state.
+func (s *State) Unlock() { s.mu.Unlock() }
+
+func (s *State) load() {
+	info, err := os.Stat(s.file)
+	if err != nil {
+		return
+	}
+	data, err := os.ReadFile(s.file)
+	if err == nil {
+		err = json.Unmarshal(data, s)
+	}
+	if s.Active = info.ModTime(); err != nil {
+		log.Printf("prgate: the audit's state is lost: %v", err)
+	}
+}
+
+// Touch notes that a command has started or ended.
+func (s *State) Touch() {
+	s.Active = time.Now()
+	_ = os.Chtimes(s.file, s.Active, s.Active) // Save has reported any fault
+}
+
+// Save writes the state. If it cannot, the audit goes on from memory.
+func (s *State) Save() {
+	if s.file == "" {
+		return
+	}
+	if len(s.Trees)+len(s.Pending)+len(s.Undo)+len(s.Shells) == 0 && !s.Warned {
+		_ = os.Remove(s.file)
+		return
+	}
+	if err := s.write(); err != nil {
+		log.Printf("prgate: the audit's state would not survive a restart: %v", err)
+	}
+}
+
+func (s *State) write() error {
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(s.file), 0o700); err != nil {
+		return err
+	}
+	next := s.file + ".new"
+	if err := os.WriteFile(next, data, 0o600); err != nil {
+		return err
+	}
+	if err := os.Chtimes(next, s.Active, s.Active); err != nil {
+		return err
+	}
+	return os.Rename(next, s.file)
+}

@@ -1,0 +1,127 @@
+package writes
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+func (c call) tar() {
+	words := c.Args
+	if len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") {
+		// In "tar cfz NAME", each letter takes its value from the words that follow.
+		var spelled []shell.Word
+		letters, others := words[0].Text, words[1:]
+		for _, letter := range letters {
+			spelled = append(spelled, literal("-"+string(letter)))
+			if strings.ContainsRune("fCTXb", letter) && len(others) > 0 {
+				spelled, others = append(spelled, others[0]), others[1:]
+			}
+		}
+		words = slices.Concat(spelled, others)
+	}
+	args := shell.Getopt(words, "-f --file -C --directory -T -X -I -b --exclude --strip-components --transform")
+	switch dirs := values(args, "-C --directory"); {
+	case has(args, "-c --create -r --append -u --update --delete"):
+		c.each(values(args, "-f --file"), Write{})
+	case !has(args, "-x --extract --get") || has(args, "-O --to-stdout"):
+	case len(args.Operands) > 0 && !has(args, "--strip-components --transform"):
+		c.in(dirs...).each(args.Operands, Write{})
+	default:
+		c.each(dirs, Write{Reach: Folder})
+	}
+}
+
+func (c call) compress() {
+	args := shell.Getopt(c.Args, "-S --suffix -T -o")
+	if has(args, "-c --stdout --to-stdout -l --list -t --test") {
+		return
+	}
+	suffix, keeps := ".gz", has(args, "-k --keep")
+	switch c.Name {
+	case "bzip2", "bunzip2":
+		suffix = ".bz2"
+	case "xz", "unxz":
+		suffix = ".xz"
+	case "zstd", "unzstd":
+		suffix, keeps = ".zst", !has(args, "--rm")
+	}
+	suffix = cmp.Or(value(args, "-S --suffix"), suffix)
+	for _, w := range args.Operands {
+		abs, _ := c.Path(w)
+		if c.isFolder(abs) {
+			if has(args, "-r --recursive") {
+				c.add(w, Write{Reach: All})
+			}
+			continue
+		}
+		result := w.Text + suffix
+		if has(args, "-d --decompress") || strings.Contains(c.Name, "un") {
+			result = strings.TrimSuffix(w.Text, suffix)
+			if stem, ok := strings.CutSuffix(w.Text, ".tgz"); ok {
+				result = stem + ".tar"
+			}
+		}
+		c.add(literal(cmp.Or(value(args, "-o"), result)), Write{})
+		if !keeps {
+			c.add(w, Write{Op: Remove})
+		}
+	}
+}
+
+func (c call) curl() {
+	const logs = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"
+	args := shell.Getopt(c.Args, logs+" -o --output --output-dir --url -H --header -d --data --data-raw --data-binary --data-urlencode"+
+		" --json -F --form -X --request -u --user -A --user-agent -e --referer -b --cookie -w --write-out -m --max-time -x --proxy"+
+		" -T --upload-file -K --config -r --range -C --continue-at -E --cert --cacert --key --retry --retry-delay --connect-timeout --proto")
+	c.each(values(args, logs), Write{})
+	c = c.in(values(args, "--output-dir")...)
+	c.each(values(args, "-o --output"), Write{})
+	if has(args, "-O --remote-name --remote-name-all") && !has(args, "-J --remote-header-name") {
+		for _, address := range slices.Concat(args.Operands, values(args, "--url")) {
+			c.add(literal(remoteName(address.Text, false)), Write{})
+		}
+	}
+}
+
+func (c call) wget() {
+	const logs = "-o --output-file -a --append-output --save-cookies"
+	args := shell.Getopt(c.Args, logs+" -O --output-document -P --directory-prefix -i -t --tries -T --timeout -U --user-agent -e -w"+
+		" --header --post-data --user --password -nc! -nv! -nd! -np! -nH!")
+	c.each(values(args, logs), Write{})
+	switch dirs := values(args, "-P --directory-prefix"); {
+	case has(args, "--spider"):
+	case has(args, "-O --output-document"):
+		c.each(values(args, "-O --output-document"), Write{})
+	case has(args, "-r --recursive -m --mirror -i --content-disposition"):
+		c.each(dirs, Write{Reach: Folder})
+	default:
+		for _, address := range args.Operands {
+			c.in(dirs...).add(literal(cmp.Or(remoteName(address.Text, true), "index.html")), Write{})
+		}
+	}
+}
+
+// remoteName returns the last name of a URL's path: "" if it has none, and a hole if it is unknown.
+func remoteName(address string, decoded bool) string {
+	address, _, _ = strings.Cut(address, "#")
+	address, _, _ = strings.Cut(address, "?")
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	if strings.HasSuffix(address, shell.Hole) {
+		return shell.Hole
+	}
+	if !strings.Contains(address, "/") || strings.HasSuffix(address, "/") {
+		return ""
+	}
+	name := path.Base(address)
+	if plain, err := url.PathUnescape(name); decoded && err == nil && !strings.Contains(plain, "/") {
+		return plain
+	}
+	return name
+}

@@ -1,0 +1,226 @@
+package writes
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// maxVisited bounds the entries that one line's find commands read.
+const maxVisited = 20000
+
+func (c call) find() {
+	for i, w := range c.Args {
+		switch {
+		case w.Text == "-delete":
+			for _, name := range c.matches() {
+				c.add(literal(name), Write{Op: Remove})
+			}
+		case among("-fprint -fprint0 -fprintf -fls", w.Text) && i+1 < len(c.Args):
+			c.add(c.Args[i+1], Write{})
+		}
+	}
+}
+
+// withFound returns c once for each name that a find hands to it, or else c alone.
+func (l *line) withFound(c *shell.Command) []*shell.Command {
+	fromFind := func(w shell.Word) bool { return len(w.From) == 1 && w.From[0].Name == "find" && !w.Known() }
+	at := slices.IndexFunc(c.Args, fromFind)
+	if at < 0 || c.Args[at].From[0].Dir != c.Dir {
+		return []*shell.Command{c}
+	}
+	if _, listed := programOf(c.Name); !listed && ownRule(c.Name) == nil && !among("git perl ruby", c.Name) {
+		return nil // it writes nothing that is known, so the walk is saved
+	}
+	finder := call{l, c.Args[at].From[0]}
+	starts, _ := findParts(finder.Args)
+	// Further from find, a word with a hole may be the name with a part cut off.
+	direct := len(c.Via) > 0 && among("find xargs", c.Via[len(c.Via)-1].Name)
+	var all []*shell.Command
+	for _, name := range finder.matches() {
+		each := *c
+		each.Args = slices.Clone(c.Args)
+		for i, w := range each.Args {
+			if !fromFind(w) || w.From[0] != finder.Command {
+				continue
+			}
+			mark := shell.Hole
+			if slices.Contains(c.Via, finder.Command) {
+				mark = path.Clean(starts[max(0, slices.IndexFunc(starts, func(s string) bool { return strings.HasPrefix(name, s) }))]) + "/" + mark
+			}
+			if w.Text == mark || direct {
+				each.Args[i] = literal(strings.ReplaceAll(w.Text, mark, name))
+			}
+		}
+		all = append(all, &each)
+	}
+	return all
+}
+
+func findParts(args []shell.Word) (starts, expression []string) {
+	expression = texts(args)
+	for len(expression) > 0 && expression[0] != "" && !strings.Contains("-(!", expression[0][:1]) {
+		starts, expression = append(starts, expression[0]), expression[1:]
+	}
+	if len(starts) == 0 {
+		starts = []string{"."}
+	}
+	return starts, expression
+}
+
+// matches returns the names that a find acts on, as it spells them: none if it has a test that is not understood.
+func (c call) matches() []string {
+	if names, ok := c.found[c.Command]; ok {
+		return names
+	}
+	starts, expression := findParts(c.Args)
+	q := &query{words: expression, maxDepth: maxVisited}
+	test := q.either()
+	var names []string
+	for _, start := range starts {
+		top, ok := c.Path(literal(start))
+		if !ok || q.unknown || len(q.words) > 0 || q.actions > 1 {
+			break
+		}
+		_ = filepath.WalkDir(top, func(abs string, d fs.DirEntry, err error) error {
+			if c.visited++; c.visited > maxVisited {
+				return fs.SkipAll
+			} else if err != nil {
+				return nil
+			}
+			below := filepath.ToSlash(strings.TrimPrefix(abs[len(top):], string(filepath.Separator)))
+			e, depth := entry{DirEntry: d, abs: abs, name: start}, 0
+			if below != "" {
+				e.name, depth = strings.TrimSuffix(start, "/")+"/"+below, 1+strings.Count(below, "/")
+			}
+			if depth >= q.minDepth && (test(&e) && q.actions == 0 || e.acted) {
+				names = append(names, e.name)
+			}
+			if d.IsDir() && (e.pruned || depth >= q.maxDepth || d.Name() == ".git" && depth > 0) {
+				return fs.SkipDir
+			}
+			return nil
+		})
+	}
+	c.found[c.Command] = names
+	return names
+}
+
+type entry struct {
+	fs.DirEntry
+	abs, name     string
+	acted, pruned bool
+}
+
+type test func(*entry) bool
+
+// A query reads find's expression.
+type query struct {
+	words              []string
+	minDepth, maxDepth int
+	actions, terms     int
+	unknown            bool
+}
+
+func (q *query) next() string {
+	if len(q.words) == 0 {
+		q.unknown = true
+		return ""
+	}
+	word := q.words[0]
+	q.words, q.unknown = q.words[1:], q.unknown || strings.Contains(word, shell.Hole)
+	return word
+}
+
+func (q *query) at(words string) bool { return len(q.words) > 0 && among(words, q.words[0]) }
+
+func (q *query) either() test {
+	var all []test
+	for !q.unknown && len(q.words) > 0 && !q.at("-o -or )") {
+		all = append(all, q.term())
+	}
+	other := test(func(*entry) bool { return false })
+	if !q.unknown && q.at("-o -or") {
+		q.next()
+		other = q.either()
+	}
+	return func(e *entry) bool { return !slices.ContainsFunc(all, func(t test) bool { return !t(e) }) || other(e) }
+}
+
+func (q *query) term() test {
+	const maxTerms = 200
+	always := func(*entry) bool { return true }
+	if q.terms++; q.terms > maxTerms {
+		q.unknown = true
+		return always
+	}
+	switch word := q.next(); word {
+	case "!", "-not":
+		inner := q.term()
+		return func(e *entry) bool { return !inner(e) }
+	case "(":
+		inner := q.either()
+		q.next()
+		return inner
+	case "-name", "-iname", "-path", "-ipath", "-wholename":
+		return nameTest(word, q.next())
+	case "-type":
+		kind, ok := map[string]fs.FileMode{"f": 0, "d": fs.ModeDir, "l": fs.ModeSymlink}[q.next()]
+		q.unknown = q.unknown || !ok
+		return func(e *entry) bool { return e.Type() == kind }
+	case "-empty":
+		return isEmpty
+	case "-prune":
+		return func(e *entry) bool { e.pruned = true; return true }
+	case "-maxdepth":
+		q.maxDepth, _ = strconv.Atoi(q.next())
+	case "-mindepth":
+		q.minDepth, _ = strconv.Atoi(q.next())
+	case "-exec", "-delete", "-print", "-print0":
+		for word == "-exec" && !q.unknown && !among("; +", q.next()) {
+		}
+		if word == "-print" && (q.actions > 0 || q.at("-delete -exec")) {
+			return always
+		}
+		q.actions++
+		return func(e *entry) bool { e.acted = true; return true }
+	case "-a", "-and", "-depth", "-xdev":
+	default:
+		q.unknown = true
+	}
+	return always
+}
+
+func nameTest(flag, pattern string) test {
+	// To find, a slash is a character like any other.
+	plain := func(text string) string {
+		if flag[1] == 'i' {
+			text = strings.ToLower(text)
+		}
+		return strings.ReplaceAll(text, "/", "\x00")
+	}
+	pattern = plain(strings.ReplaceAll(pattern, "[!", "[^"))
+	return func(e *entry) bool {
+		name := e.name
+		if among("-name -iname", flag) {
+			name = path.Base(name)
+		}
+		ok, _ := path.Match(pattern, plain(name))
+		return ok
+	}
+}
+
+func isEmpty(e *entry) bool {
+	if e.IsDir() {
+		inside, err := os.ReadDir(e.abs)
+		return err == nil && len(inside) == 0
+	}
+	info, err := e.Info()
+	return err == nil && info.Size() == 0
+}

@@ -1,0 +1,134 @@
+package writes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// git covers the subcommands that name their files. What a merge, a switch of
+// branch, a reset or a stash changes is left to the audit.
+func (c call) git(g shell.Git) {
+	if has(g.Globals, "--work-tree --git-dir") {
+		return
+	}
+	c = c.as("mv", g.Args)
+	c.Dir = g.Dir
+	switch g.Subcommand {
+	case "mv":
+		if !has(shell.Getopt(g.Args, ""), "-n --dry-run") {
+			c.transfer()
+		}
+	case "rm":
+		if args := shell.Getopt(g.Args, ""); !has(args, "--cached -n --dry-run") {
+			c.each(pathspecs(args.Operands), Write{Op: Remove, Reach: All})
+		}
+	case "restore":
+		if args := shell.Getopt(g.Args, "-s --source"); !has(args, "-S --staged") || has(args, "-W --worktree") {
+			c.restore(args.Operands)
+		}
+	case "checkout":
+		c.checkout(shell.Getopt(g.Args, "-b -B --orphan"))
+	case "clean":
+		c.clean(shell.Getopt(g.Args, "-e --exclude"))
+	case "apply", "am":
+		c.apply(shell.Getopt(g.Args, "-p -C --directory --whitespace --exclude --include"))
+	case "clone":
+		c.clone(shell.Getopt(g.Args, "-b --branch -o --origin -c --config -j --jobs --depth --filter --reference").Operands)
+	case "diff", "log", "show":
+		c.each(values(shell.Getopt(g.Args, "--output"), "--output"), Write{})
+	case "archive":
+		c.each(values(shell.Getopt(g.Args, "-o --output"), "-o --output"), Write{})
+	case "format-patch":
+		c.each(values(shell.Getopt(g.Args, "-o --output-directory"), "-o --output-directory"), Write{Reach: Folder})
+	case "bundle":
+		if operands := shell.Getopt(g.Args, "").Operands; len(operands) > 1 && operands[0].Text == "create" {
+			c.add(operands[1], Write{})
+		}
+	}
+}
+
+// pathspecs gives up on a list with magic, such as ":!docs", which changes what the others mean.
+func pathspecs(words []shell.Word) []shell.Word {
+	if slices.ContainsFunc(words, func(w shell.Word) bool { return strings.HasPrefix(w.Text, ":") }) {
+		return nil
+	}
+	return words
+}
+
+func (c call) restore(words []shell.Word) {
+	for _, word := range pathspecs(words) {
+		w := Write{Op: Restore}
+		if abs, _ := c.Path(word); c.isFolder(abs) {
+			w.Reach = Modified
+		}
+		c.add(word, w)
+	}
+}
+
+func (c call) checkout(args shell.Args) {
+	switch {
+	case args.Dashes >= 0:
+		c.restore(args.Operands[args.Dashes:])
+	case len(args.Operands) == 0 || has(args, "-b -B --orphan --detach -t --track"):
+	default:
+		// The first operand is a revision unless it names a file. A lone folder may share a branch's name.
+		first := args.Operands[0].Text
+		abs, _ := c.Path(args.Operands[0])
+		if !c.exists(abs) || c.isFolder(abs) && len(args.Operands) == 1 && !strings.HasPrefix(first, ".") && !strings.HasSuffix(first, "/") {
+			args.Operands = args.Operands[1:]
+		}
+		c.restore(args.Operands)
+	}
+}
+
+func (c call) clean(args shell.Args) {
+	if !has(args, "-f --force") || has(args, "-n --dry-run") {
+		return
+	}
+	w := Write{Op: Remove, Reach: Untracked, Except: texts(values(args, "-e --exclude"))}
+	if has(args, "-x") {
+		w.Reach = Unowned
+	} else if has(args, "-X") {
+		w.Reach = Ignored
+	}
+	if len(args.Operands) > 0 {
+		c.each(pathspecs(args.Operands), w)
+	} else if has(args, "-d") { // otherwise it stays out of untracked folders
+		c.add(literal("."), w)
+	}
+}
+
+func (c call) apply(args shell.Args) {
+	if has(args, "--check --stat --numstat --summary") && !has(args, "--apply") || has(args, "--cached --exclude --include --abort --continue --skip") {
+		return
+	}
+	strip, _ := strconv.Atoi(cmp.Or(value(args, "-p"), "1"))
+	if len(args.Operands) == 0 {
+		args.Operands = []shell.Word{literal("-")}
+	}
+	for _, file := range args.Operands {
+		text := c.read(file)
+		if file.Text == "-" {
+			text = c.piped()
+		}
+		dir := c
+		if strings.Contains(text, "diff --git ") && c.Dir != "" {
+			dir = c.in(literal(toolcall.Root(c.Dir)))
+		}
+		dir.in(values(args, "--directory")...).diff(text, strip, has(args, "-R --reverse"), "")
+	}
+}
+
+func (c call) clone(operands []shell.Word) {
+	if len(operands) == 1 {
+		name := strings.TrimSuffix(path.Base(strings.ReplaceAll(operands[0].Text, ":", "/")), ".git")
+		operands = append(operands, literal(name))
+	}
+	c.each(after(operands, 1), Write{Reach: Folder})
+}

@@ -1,0 +1,115 @@
+package writes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// inline covers a program on the command line, where it names a path by a plain string.
+func (c call) inline(in shell.Inline) {
+	if (in.Language == shell.Perl || in.Language == shell.Ruby) && has(in.Args, "-i") {
+		c.inPlaceEdit(in.Args.Operands, value(in.Args, "-i"))
+	}
+	source := shell.Scan(in.Language, in.Source.Text)
+	if strings.Contains(source.Code, "chdir") {
+		c = c.in(literal(shell.Hole))
+	}
+	known := map[*shell.Call][]string{} // each argument that is one string, or a hole
+	var calls []*shell.Call
+	set := func(call *shell.Call, arg int, text string) {
+		if known[call] == nil {
+			known[call], calls = slices.Repeat([]string{shell.Hole}, len(call.Args)), append(calls, call)
+		}
+		known[call][arg] = text
+	}
+	partial := map[*shell.Call]bool{} // more is joined to its result, as in Path("a") / b
+	for _, lit := range source.Literals {
+		if lit.Call != nil && lit.Whole {
+			set(lit.Call, lit.Arg, lit.Text)
+			_, rest, _ := strings.Cut(source.Code[lit.Pos:min(len(source.Code), lit.Pos+len(lit.Text)+200)], ")")
+			rest = strings.TrimLeft(rest, " ")
+			partial[lit.Call] = strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "+")
+		}
+	}
+	for _, call := range slices.Clone(calls) {
+		if buildsPath(call) && call.Outer != nil && len(call.Methods) == 0 && !partial[call] && call.Outer.Args[call.Arg] == shell.Hole {
+			set(call.Outer, call.Arg, strings.Join(known[call], "/"))
+		}
+	}
+	for _, call := range calls {
+		if !buildsPath(call) {
+			c.function(in.Language, call, known[call])
+		} else if !partial[call] {
+			c.methods(call.Methods, literal(strings.Join(known[call], "/")))
+		}
+	}
+}
+
+func buildsPath(call *shell.Call) bool {
+	return call.Name == "Path" || among("join resolve", call.Name) && among("path File", call.Receiver)
+}
+
+// methods covers pathlib.
+func (c call) methods(names []string, path shell.Word) {
+	for _, name := range names {
+		switch name {
+		case "write_text", "write_bytes", "touch", "chmod":
+			c.add(path, Write{})
+		case "unlink", "rmdir", "rename":
+			c.add(path, Write{Op: Remove})
+		case "mkdir":
+			c.as("mkdir", []shell.Word{path}).run()
+		}
+	}
+}
+
+// function covers a library's function, given its known arguments.
+func (c call) function(lang shell.Language, call *shell.Call, args []string) {
+	words := make([]shell.Word, len(args))
+	for i, arg := range args {
+		words[i] = literal(arg)
+	}
+	name := strings.TrimSuffix(call.Name, "Sync")
+	// A name as common as remove or copy counts only on a library of files.
+	files := name != call.Name || among("fs fse fsp promises os shutil File FileUtils Dir IO Deno Bun", call.Receiver) ||
+		call.Receiver == "" && (lang == shell.PHP || lang == shell.Perl)
+	two := append([]shell.Word{literal("-r"), literal("--")}, words[:min(2, len(words))]...)
+	switch {
+	case among("writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents to_csv to_json savefig", name),
+		files && among("write binwrite truncate touch", name), files && name == "chmod" && lang != shell.Ruby && lang != shell.Perl:
+		c.add(words[0], Write{})
+	case among("open fopen", name) || name == "new" && call.Receiver == "File":
+		c.open(lang, args)
+	case name == "rmtree" || files && among("rm rm_f rm_r rm_rf remove unlink rmdir delete", name):
+		c.add(words[0], Write{Op: Remove, Reach: All})
+	case name == "makedirs" || files && among("mkdir mkdir_p", name):
+		c.as("mkdir", words[:1]).run()
+	case name == "rename" && call.Receiver == "" && len(words) == 1: // pathlib's
+		c.add(words[0], Write{Op: Replace})
+	case files && among("rename replace move mv", name):
+		c.as("mv", two).run()
+	case among("copyFile copyfile copytree copy2", name) || files && among("copy cp cp_r", name):
+		c.as("cp", two).run()
+	case files && among("symlink link", name) && len(words) > 1:
+		c.add(words[1], Write{Op: Replace})
+	}
+}
+
+func (c call) open(lang shell.Language, args []string) {
+	if lang == shell.Perl && len(args) > 1 {
+		// open(F, ">name") and open(F, ">", "name")
+		if name, ok := strings.CutPrefix(strings.TrimLeft(args[1], "+ "), ">"); ok && len(args) == 2 {
+			c.add(literal(strings.TrimLeft(name, "> ")), Write{})
+		} else if ok {
+			c.add(literal(args[2]), Write{})
+		}
+		return
+	}
+	for _, mode := range args[1:] {
+		if mode, _, _ = strings.Cut(mode, ":"); strings.Trim(mode, "rwxabt+") == "" && strings.ContainsAny(mode, "wxa+") {
+			c.add(literal(args[0]), Write{})
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package writes
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// run notes what the program itself writes.
+func (c call) run() {
+	if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Text == "--help" }) {
+		return
+	}
+	if g, ok := c.Git(); ok {
+		c.git(g)
+		return
+	}
+	if in, ok := c.Inline(); ok {
+		c.inline(in)
+		return
+	}
+	if own := ownRule(c.Name); own != nil {
+		own(c)
+		return
+	}
+	if len(c.Args) > 0 {
+		if p, ok := programOf(c.Name + " " + c.Args[0].Text); ok {
+			p.apply(c, c.Args[1:])
+			return
+		}
+	}
+	if p, ok := programOf(c.Name); ok {
+		p.apply(c, c.Args)
+	}
+}
+
+// ownRule returns the rule of a program that a [program] cannot describe, or nil.
+func ownRule(name string) func(call) {
+	switch name {
+	case "cp", "mv", "ln", "install", "rsync", "scp":
+		return call.transfer
+	case "rm", "rmdir", "unlink", "rimraf", "trash", "shred":
+		return call.remove
+	case "mkdir", "mkdirp":
+		return call.mkdir
+	case "chmod", "chown", "chgrp":
+		return call.chmod
+	case "tee", "sponge":
+		return call.tee
+	case "dd":
+		return call.dd
+	case "sed", "gsed":
+		return call.sed
+	case "awk", "gawk", "mawk":
+		return call.awk
+	case "find":
+		return call.find
+	case "patch":
+		return call.patch
+	case "apply_patch":
+		return call.applyPatch
+	case "tar", "gtar", "bsdtar":
+		return call.tar
+	case "gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd":
+		return call.compress
+	case "curl":
+		return call.curl
+	case "wget":
+		return call.wget
+	case "ssh-keygen":
+		return call.keygen
+	case "yarn", "pnpm", "bun", "shx":
+		return call.launcher
+	}
+	if strings.TrimRight(name, "0123456789.") == "python" {
+		return call.module
+	}
+	return nil
+}
+
+// launcher follows "yarn prettier", which runs a package's program by name.
+func (c call) launcher() {
+	if len(c.Args) == 0 {
+		return
+	}
+	name := c.Args[0].Text
+	if p, _ := programOf(name); p.operands == sources || c.Name == "shx" || among("rimraf biome tsc", name) {
+		c.as(name, c.Args[1:]).run()
+	}
+}
+
+// module follows "python -m black".
+func (c call) module() {
+	if len(c.Args) > 1 && c.Args[0].Text == "-m" && among("black isort ruff autopep8 yapf json.tool pytest", c.Args[1].Text) {
+		c.as(c.Args[1].Text, c.Args[2:]).run()
+	}
+}
+
+// A role says which operands a program writes.
+type role int
+
+const (
+	none role = iota
+	every
+	first
+	second
+	afterTwo
+	final   // the last of several
+	sources // those that look like paths, for a tool with more flags than are listed
+)
+
+// A program describes what a tool writes. Each field lists flags, between spaces.
+type program struct {
+	flags    string // the others that take a value, as for [shell.Getopt]
+	files    string // whose value is a file that it writes
+	folders  string // whose value is a folder that it writes in
+	operands role
+	when     string // one of which it needs in order to write its operands
+	unless   string // with which it leaves its operands alone
+}
+
+func (p program) apply(c call, words []shell.Word) {
+	args := shell.Getopt(words, p.flags+" "+p.files+" "+p.folders)
+	c.each(values(args, p.files), Write{})
+	c.each(values(args, p.folders), Write{Reach: Folder})
+	if p.when != "" && !has(args, p.when) || has(args, p.unless) || len(args.Operands) == 0 {
+		return
+	}
+	operands := args.Operands
+	switch p.operands {
+	case none:
+		return
+	case every:
+	case first:
+		operands = operands[:1]
+	case second:
+		operands = operands[1:min(2, len(operands))]
+	case afterTwo:
+		operands = after(operands, 2)
+	case final:
+		operands = operands[max(1, len(operands)-1):]
+	case sources:
+		operands = slices.DeleteFunc(operands, func(w shell.Word) bool {
+			abs, _ := c.Path(w)
+			return !c.exists(abs) && (len(path.Ext(w.Text)) < 2 || strings.ContainsAny(w.Text, "{ ,|"))
+		})
+	}
+	c.each(operands, Write{})
+}

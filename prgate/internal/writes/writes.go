@@ -1,0 +1,288 @@
+// Package writes predicts which paths a bash command line changes. It runs
+// nothing, and leaves out whatever it cannot know.
+package writes
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall"
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// An Op is what happens to a path.
+type Op int
+
+// The operations.
+const (
+	Change  Op = iota // the file, or what a link there leads to
+	Replace           // the name itself, even if it is a link
+	Remove
+	Restore // git puts back a version that it holds
+)
+
+// A Reach says what a write to a folder does to the files in it.
+type Reach int
+
+// The reaches.
+const (
+	Itself    Reach = iota // the path is a file
+	Folder                 // none of them, or some that cannot be named
+	All                    // with [Write.From], all of that folder's
+	Modified               // those that differ from what git holds
+	Untracked              // those that git neither tracks nor ignores
+	Unowned                // those that git does not track
+	Ignored                // those that git ignores
+)
+
+// A Write is one path that a command changes.
+type Write struct {
+	Path    string // absolute and clean
+	Spelled string // absolute, with any ".." as the command gave it
+	Op      Op
+	Reach   Reach
+	From    string   // the source of a copy or a move
+	Except  []string // names below Path that are left alone
+	Text    string   // what is written, where the command line holds it
+	Append  bool
+}
+
+// A Prediction is what a command line is seen to do.
+type Prediction struct {
+	Writes []Write // in the order of the commands
+	Dir    string  // where the shell is afterwards; empty if unknown
+	Err    error   // why the rest of the line could not be followed
+}
+
+// endMark is appended as a command, to learn where the shell ends up.
+const endMark = "prgate-end-of-line"
+
+// Predict reads a command line that starts in dir, which is absolute, or empty if unknown.
+func Predict(text, dir string) Prediction {
+	env := map[string]string{}
+	for _, name := range []string{"HOME", "TMPDIR"} {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	commands, err := shell.Parse(text+"\n\n"+endMark, shell.Options{Dir: dir, Env: env})
+	l := &line{folders: map[string]bool{}, texts: map[string]string{}, found: map[*shell.Command][]string{}, seen: map[key]bool{}}
+	var ends []string
+	for _, c := range commands {
+		if c.Name == endMark {
+			ends = append(ends, c.Dir)
+			continue
+		}
+		call{l, c}.redirects()
+		if !c.Wraps {
+			for _, each := range l.withFound(c) {
+				call{l, each}.run()
+			}
+		}
+	}
+	p := Prediction{Writes: l.writes, Err: err}
+	if ends = slices.Compact(ends); len(ends) == 1 {
+		p.Dir = ends[0]
+	}
+	return p
+}
+
+// Paths returns the written paths, sorted, and relative to root where they are
+// below it. Git's own folder is left out.
+func (p Prediction) Paths(root string) []string {
+	paths := []string{}
+	for _, w := range p.Writes {
+		rel, ok := toolcall.Within(root, w.Path)
+		if !ok {
+			rel = w.Path
+		}
+		if !strings.HasPrefix(rel, ".git/") {
+			paths = append(paths, rel)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// line is what the commands so far have done.
+type line struct {
+	writes  []Write
+	seen    map[key]bool
+	folders map[string]bool   // paths that were made or removed, and whether each is now a folder
+	texts   map[string]string // the files whose text is known
+	found   map[*shell.Command][]string
+	visited int // entries that find has read
+}
+
+// A key tells writes apart, since a compound's redirection is listed with each command in it.
+type key struct {
+	path, text string
+	append     bool
+}
+
+func (l *line) isFolder(path string) bool {
+	if folder, ok := l.folders[path]; ok {
+		return folder
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (l *line) exists(path string) bool {
+	_, made := l.folders[path]
+	_, err := os.Lstat(path)
+	return made || err == nil
+}
+
+// A call is one command on a line.
+type call struct {
+	*line
+	*shell.Command
+}
+
+func literal(text string) shell.Word { return shell.Word{Text: text} }
+
+// in returns the call as if it ran in another folder.
+func (c call) in(dirs ...shell.Word) call {
+	moved := *c.Command
+	for _, dir := range dirs {
+		moved.Dir, _ = moved.Path(dir)
+	}
+	return call{c.line, &moved}
+}
+
+// as returns the call of another program in the same place.
+func (c call) as(name string, args []shell.Word) call {
+	other := *c.Command
+	other.Name, other.Args = name, args
+	return call{c.line, &other}
+}
+
+// add notes w for the path that word names, if that is known and can be a file.
+func (c call) add(word shell.Word, w Write) {
+	path, ok := c.Path(word)
+	if !ok || word.Text == "" || word.Text == "-" || isDevice(path) {
+		return
+	}
+	if strings.ContainsAny(word.Text, "*?") && !c.exists(path) && w.Text == "" {
+		return // a wildcard that matched nothing, or one that the program expands
+	}
+	w.Path, w.Spelled = path, path
+	if strings.Contains(word.Text, "..") {
+		if w.Spelled = word.Text; !filepath.IsAbs(word.Text) {
+			w.Spelled = c.Dir + string(filepath.Separator) + word.Text
+		}
+	}
+	folder := c.isFolder(path)
+	switch {
+	case w.Op == Remove:
+		if folder && w.Reach == Itself {
+			w.Reach = Folder
+		}
+		if w.Reach <= All {
+			c.folders[path] = false
+		}
+	case w.Reach == Itself && folder && w.Op != Replace:
+		w.Reach = Folder
+	case w.Reach == Itself:
+		c.folders[path] = false
+	case w.Reach == Folder || w.From != "":
+		for ; !c.isFolder(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+			c.folders[path] = true
+		}
+	}
+	if w.Append {
+		c.texts[w.Path] += w.Text
+	} else if w.Text != "" {
+		c.texts[w.Path] = w.Text
+	}
+	c.writes = append(c.writes, w)
+}
+
+func (c call) each(words []shell.Word, w Write) {
+	for _, word := range words {
+		c.add(word, w)
+	}
+}
+
+func isDevice(path string) bool {
+	path = filepath.ToSlash(path[len(filepath.VolumeName(path)):])
+	return strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/")
+}
+
+func (c call) redirects() {
+	for _, r := range c.Redirects {
+		if !r.Write {
+			continue
+		}
+		w := Write{Append: r.Append}
+		if r.Fd == 1 && c.Out == shell.File {
+			w.Text = c.printed()
+		}
+		path, _ := r.Path()
+		if k := (key{path, w.Text, w.Append}); !c.seen[k] || !c.inPlace(path) {
+			c.seen[k] = true
+			call{c.line, &shell.Command{Dir: r.Dir}}.add(r.Target, w)
+		}
+	}
+}
+
+// inPlace reports whether the latest write was to path.
+func (l *line) inPlace(path string) bool {
+	return len(l.writes) > 0 && l.writes[len(l.writes)-1].Path == path && l.writes[len(l.writes)-1].Op == Change
+}
+
+// printed returns the text that the command passes on from the command line.
+func (c call) printed() string {
+	switch c.Name {
+	case "cat", "tee":
+		operands := shell.Getopt(c.Args, "").Operands
+		if c.Name == "tee" || len(operands) == 0 || len(operands) == 1 && operands[0].Text == "-" {
+			return c.input()
+		}
+	case "echo":
+		if args := shell.Getopt(c.Args, "+"); len(args.Flags) == 0 {
+			return strings.Join(texts(args.Operands), " ") + "\n"
+		}
+	}
+	return ""
+}
+
+func (c call) input() string {
+	if c.Stdin == nil || c.Stdin.Text == shell.Hole {
+		return ""
+	}
+	return c.Stdin.Text
+}
+
+func texts(words []shell.Word) []string {
+	found := make([]string, len(words))
+	for i, w := range words {
+		found[i] = w.Text
+	}
+	return found
+}
+
+// among reports whether word is in a list that has spaces between its entries.
+func among(list, word string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+func has(args shell.Args, flags string) bool {
+	return slices.ContainsFunc(args.Flags, func(f shell.Flag) bool { return among(flags, f.Name) })
+}
+
+func values(args shell.Args, flags string) []shell.Word { return args.Values(strings.Fields(flags)...) }
+
+// value returns the last value of any of the flags, or "".
+func value(args shell.Args, flags string) string {
+	found := values(args, flags)
+	if len(found) == 0 {
+		return ""
+	}
+	return found[len(found)-1].Text
+}
+
+func after(words []shell.Word, n int) []shell.Word { return words[min(n, len(words)):] }
