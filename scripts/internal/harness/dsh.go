@@ -109,8 +109,13 @@ func (d *DSH) configure() {
 	if len(patch) > 0 {
 		data, err := json.Marshal(patch) // JSON is YAML
 		check(d.t, err)
-		writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), data)
+		d.Patch(string(data))
 	}
+}
+
+// Patch replaces the profile's patch file, which a running DSH reloads.
+func (d *DSH) Patch(yaml string) {
+	writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), []byte(yaml))
 }
 
 // Command returns a command in DSH's environment. The program is "dsh" or a path.
@@ -136,6 +141,7 @@ func (d *DSH) Command(program string, args ...string) *exec.Cmd {
 			"NODE_COMPILE_CACHE="+filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
 			"npm_config_update_notifier=false",
 			"npm_config_offline=true",
+			"npm_config_store_dir="+filepath.Join(scratchRoot(d.t), "store"), // a copied profile keeps its store
 		)
 	}
 	cmd.Env = append(cmd.Env, d.options.Env...)
