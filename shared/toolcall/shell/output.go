@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
@@ -81,6 +82,10 @@ func output(c *Command) Word {
 				return c.Stdin.with(string(text))
 			}
 		}
+	case "seq":
+		if text, ok := sequence(c.Args); ok {
+			return Word{Text: text}
+		}
 	case "dirname":
 		if one && args.Operands[0].Known() {
 			return line(args.Operands[0], path.Dir(strings.TrimSuffix(args.Operands[0].Text, "/")))
@@ -113,6 +118,30 @@ func (c *Command) script(operands []Word) *Word {
 		return c.Stdin
 	}
 	return operands[0].content
+}
+
+// sequence follows seq LAST and seq FIRST LAST, as far as a loop may go.
+func sequence(args []Word) (string, bool) {
+	bounds := []int{1}
+	for _, w := range args {
+		n, err := strconv.ParseInt(w.Text, 10, 32)
+		if err != nil {
+			return "", false
+		}
+		bounds = append(bounds, int(n))
+	}
+	if len(args) == 0 || len(args) > 2 {
+		return "", false
+	}
+	first, last := bounds[len(bounds)-2], bounds[len(bounds)-1]
+	if last < first || last-first >= maxLoop {
+		return "", false
+	}
+	var out strings.Builder
+	for n := first; n <= last; n++ {
+		out.WriteString(strconv.Itoa(n) + "\n")
+	}
+	return out.String(), true
 }
 
 func echo(args []Word) Word {

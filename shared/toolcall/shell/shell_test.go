@@ -71,6 +71,7 @@ func TestWords(t *testing.T) {
 		{`f() { p "$2" "$@"; shift; p $1; }; f a b`, "b|a|b; b"},
 		{`p() { command p x "$@"; }; p y`, "y; x|y"},
 		{`p $(echo a) "$(printf '%s-%s' b c)" $(date) $(basename s/a.js .js) $(c || echo x)`, "a|b-c|?|a|?"},
+		{`p $(seq 2) $(seq 4 5) $(seq -w 2) $(seq 9999)`, "1|2|4|5|?|?"},
 		{`cd src; p $(git rev-parse --show-toplevel) $(cd lib && pwd)`, "R|R/src/lib"},
 		{`p * .e* '*' z* src/*/*.js */ [!a].txt`, "a.txt|b.txt|src|.env|*|z*|src/lib/y.js|src/|b.txt"},
 		{`shopt -s dotglob globstar; p *v **/*.js`, ".env|src/x.js|src/lib/y.js"},
