@@ -12,6 +12,11 @@ const headroom = 64 << 10
 
 // reserve allocates headroom without changing the file's size.
 func reserve(f *os.File, size int64) error {
+	// The limit of "ulimit -f" binds a write, but not this kind of allocation.
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && limit.Cur < uint64(size+headroom) {
+		return os.NewSyscallError("reserving space", unix.EFBIG)
+	}
 	err := unix.Fallocate(int(f.Fd()), unix.FALLOC_FL_KEEP_SIZE, size, headroom)
 	switch {
 	case errors.Is(err, unix.EINTR):
