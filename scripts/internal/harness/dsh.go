@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -116,7 +117,11 @@ func (d *DSH) configure() {
 
 // Patch replaces the profile's patch file, which a running DSH reloads.
 func (d *DSH) Patch(yaml string) {
-	writeFile(d.t, filepath.Join(d.Home, "profiles", d.options.Profile, "cordis.patch.yml"), []byte(yaml))
+	// In one step, or DSH may read it empty and miss the second change.
+	draft := filepath.Join(d.dir, "patch.yml")
+	writeFile(d.t, draft, []byte(yaml))
+	profile := filepath.Join(d.Home, "profiles", d.options.Profile)
+	check(d.t, errors.Join(os.MkdirAll(profile, 0o755), os.Rename(draft, filepath.Join(profile, "cordis.patch.yml"))))
 }
 
 // Command returns a command in DSH's environment. The program is "dsh" or a path.

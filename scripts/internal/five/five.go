@@ -1,0 +1,69 @@
+// Package five sets up all the plugins in one DSH, for the tests and benchmarks that need them together.
+package five
+
+import (
+	"maps"
+
+	"github.com/dshplugins/dsh-plugins/scripts/internal/fakegithub"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
+)
+
+// What each project holds.
+const (
+	Secret = "sample-7Qm2xVb9Lk4TzR8w-Hn5Yc3Jd6Fs1" // managed as API_KEY, and also in copy.txt
+	Rule   = "Keep every line short."               // for src/**
+	Ledger = ".dsh-pr-gate/session.jsonl"
+)
+
+// Plugins returns the names of the five.
+func Plugins() []string {
+	return []string{"agentext", "githubsearch", "githubtoolkit", "prgate", "secrets"}
+}
+
+// A World is a DSH, and a GitHub with the repository o/r, its issue 1 and its release v1.
+type World struct {
+	*harness.DSH
+	GitHub *fakegithub.Server
+	Repo   *fakegithub.Repo
+	Config map[string]any
+
+	t       harness.T
+	managed bool
+}
+
+// New installs options.Plugins in that order. prgate denies **/*.pem and vendor/**.
+func New(t harness.T, options harness.Options) *World {
+	w := &World{t: t, GitHub: fakegithub.New(t), managed: len(options.Plugins) > 0}
+	w.Repo = w.GitHub.Add(&fakegithub.Repo{
+		Name: "o/r", Refs: map[string]fakegithub.Tree{"main": {"README.md": {Content: "hello\n"}}},
+		Issues: map[int]*fakegithub.Issue{1: {Title: "Rounding loses a cent"}},
+		Releases: []*fakegithub.Release{{Tag: "v1", Assets: []*fakegithub.Asset{
+			fakegithub.NewAsset("notes.txt", "Some notes.\n"), fakegithub.NewAsset("key.pem", "Not a key.\n"),
+		}}},
+	})
+	if w.managed {
+		w.Config = map[string]any{
+			"github":         map[string]any{"baseUrl": w.GitHub.URL},
+			"github-toolkit": map[string]any{"apiBaseURL": w.GitHub.URL, "defaultRepo": "o/r"},
+			"dsh-pr-gate":    map[string]any{"deny": []string{"**/*.pem", "vendor/**"}},
+		}
+	}
+	options.Config, options.Env = w.Config, append(options.Env, "GH_TOKEN="+fakegithub.Token)
+	w.DSH = harness.New(t, options)
+	return w
+}
+
+// Project returns a new project, with files added.
+func (w *World) Project(files harness.Files) *harness.Project {
+	all := harness.Files{
+		"src/app.js": "export const total = (a, b) => a + b\n", "copy.txt": "key " + Secret + "\n",
+		".dsh/rules/src.md":             "---\npaths: [src/**]\n---\n" + Rule + "\n",
+		".dsh/skills/team/pay/SKILL.md": "---\nname: pay\ndescription: How to pay\n---\nPay with " + Secret + ".\n",
+	}
+	maps.Copy(all, files)
+	project := harness.NewProject(w.t, all)
+	if w.managed {
+		w.Run(project, Secret, "secrets", "set", "API_KEY")
+	}
+	return project
+}
