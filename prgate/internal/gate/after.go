@@ -15,7 +15,7 @@ import (
 )
 
 // after records what really happened, and warns of residue that is now on disk.
-func (g *gate) after(ctx context.Context, outcome plugin.Outcome) (string, error) {
+func (g *gate) after(_ context.Context, outcome plugin.Outcome) (string, error) {
 	var m memo
 	if err := json.Unmarshal(outcome.Memo, &m); err != nil {
 		return "", err
@@ -40,7 +40,7 @@ func (g *gate) after(ctx context.Context, outcome plugin.Outcome) (string, error
 		}
 	}
 	if m.Ran && outcome.Status != plugin.Refused {
-		g.ran(ctx, outcome, m, late)
+		g.ran(outcome, m, late)
 	}
 	var notices []string
 	if broke := slices.DeleteFunc(slices.Clone(done), func(w write) bool { return w.WarnedBy == "" }); len(broke) > 0 {
@@ -82,8 +82,8 @@ func (w write) byCommand(plugin.Status) (ledger.Entry, bool) {
 }
 
 // ran notes the end of a command. late has the approved files that it has yet to change, as a background job may.
-func (g *gate) ran(ctx context.Context, outcome plugin.Outcome, m memo, late []write) {
-	state := g.lock(ctx, outcome.Caller)
+func (g *gate) ran(outcome plugin.Outcome, m memo, late []write) {
+	state := g.lock(outcome.Caller)
 	defer state.Unlock()
 	state.Touch()
 	if outcome.Status != plugin.Succeeded || m.Shell == "" && len(late) == 0 {

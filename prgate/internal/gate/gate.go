@@ -85,7 +85,7 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 	for i, change := range changes {
 		rulings[i] = project.Decide(call.Dir, change.Path)
 		if call.Plan == nil && rulings[i].Decision != policy.Allow && isAlone(changes, i) &&
-			g.undoes(ctx, call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) }) {
+			g.undoes(call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) }) {
 			rulings[i] = permit(rulings[i])
 		}
 	}

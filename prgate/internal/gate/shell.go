@@ -88,8 +88,8 @@ func (g *gate) beforeRun(ctx context.Context, call plugin.Call) plugin.Verdict {
 }
 
 func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *policy.Project, script shell.Script, m *memo) plugin.Verdict {
-	state := g.lock(ctx, call.Caller)
-	name := lastingShell(call)
+	state := g.lock(call.Caller)
+	name := lastingShell(ctx, call)
 	if dir, moved := state.Shells[name]; moved {
 		script.Dir = dir
 	}
@@ -99,7 +99,7 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 		m.Shell, m.ShellDir = name, command.Dir
 	}
 	for i, t := range command.Targets {
-		if t.Decision != policy.Allow && g.undoes(ctx, call.Caller, t.Ruling, func(was audit.Version) bool {
+		if t.Decision != policy.Allow && g.undoes(call.Caller, t.Ruling, func(was audit.Version) bool {
 			return !was.Exists() && t.Write.Op == writes.Remove || was.InGit() && t.Write.Op == writes.Restore
 		}) {
 			command.Targets[i].Ruling = permit(t.Ruling)
@@ -140,12 +140,12 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 
 // lastingShell names the shell of a call, if that keeps its folder between calls.
 // DSH's two kinds of bash share a name, but only the fresh one takes a description.
-func lastingShell(call plugin.Call) string {
+func lastingShell(ctx context.Context, call plugin.Call) string {
 	var args struct{ Description, Workdir, SessionID any }
 	if json.Unmarshal(call.Args, &args) != nil || args.Description != nil || args.Workdir != nil {
 		return ""
 	}
-	return fmt.Sprint(call.Session, " ", call.Tool, " ", args.SessionID)
+	return fmt.Sprint(plugin.HostStarted(ctx).UnixMilli(), " ", call.Session, " ", call.Tool, " ", args.SessionID)
 }
 
 // stamp differs once a path has been written, and is empty if there is nothing there.

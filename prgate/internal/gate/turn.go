@@ -27,8 +27,8 @@ const (
 )
 
 // lock returns the state of the conversation that the person is having.
-func (g *gate) lock(ctx context.Context, caller plugin.Caller) *turns.State {
-	return g.store.Lock(cmp.Or(caller.Root, caller.Session), plugin.HostStarted(ctx))
+func (g *gate) lock(caller plugin.Caller) *turns.State {
+	return g.store.Lock(cmp.Or(caller.Root, caller.Session))
 }
 
 // enter moves the state on to the caller's turn. A turn that was cancelled has had no
@@ -49,7 +49,7 @@ func (g *gate) startAudit(ctx context.Context, caller plugin.Caller, project *po
 	if !g.config.Audit {
 		return
 	}
-	state := g.lock(ctx, caller)
+	state := g.lock(caller)
 	defer state.Unlock()
 	g.enter(ctx, state, caller)
 	state.Touch()
@@ -78,7 +78,7 @@ func failure(state *turns.State, err error) []string {
 }
 
 func (g *gate) turnEnd(ctx context.Context, caller plugin.Caller) (string, error) {
-	state := g.lock(ctx, caller)
+	state := g.lock(caller)
 	defer state.Unlock()
 	if len(state.Trees)+len(state.Pending) == 0 {
 		return "", nil
@@ -95,9 +95,9 @@ func (g *gate) turnEnd(ctx context.Context, caller plugin.Caller) (string, error
 	return strings.Join(messages, "\n\n"), nil
 }
 
-func (g *gate) end(ctx context.Context, caller plugin.Caller) {
+func (g *gate) end(_ context.Context, caller plugin.Caller) {
 	if !caller.Subagent {
-		g.store.Drop(caller.Session, plugin.HostStarted(ctx))
+		g.store.Drop(caller.Session)
 	}
 }
 
@@ -168,8 +168,8 @@ func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit
 
 // undoes reports whether a write that the policy refuses only puts back a file that
 // the audit reported, and that nobody has changed since.
-func (g *gate) undoes(ctx context.Context, caller plugin.Caller, r policy.Ruling, restores func(was audit.Version) bool) bool {
-	state := g.lock(ctx, caller)
+func (g *gate) undoes(caller plugin.Caller, r policy.Ruling, restores func(was audit.Version) bool) bool {
+	state := g.lock(caller)
 	undo, reported := state.Undo[filepath.Clean(r.Real)]
 	state.Unlock()
 	if !reported || !restores(undo.Was) {

@@ -54,8 +54,7 @@ type Store struct {
 }
 
 // Lock returns a conversation's state, for the caller alone until [State.Unlock].
-// What an earlier DSH left is dropped: anything may have happened since.
-func (s *Store) Lock(conversation string, host time.Time) *State {
+func (s *Store) Lock(conversation string) *State {
 	s.mu.Lock()
 	state := s.states[conversation]
 	if state == nil {
@@ -70,7 +69,7 @@ func (s *Store) Lock(conversation string, host time.Time) *State {
 		if cache, err := os.UserCacheDir(); err == nil {
 			dir := filepath.Join(cache, "dsh-pr-gate", "turns")
 			s.sweep.Do(func() { sweep(dir) })
-			state.file = filepath.Join(dir, source.SumOf([]byte(host.UTC().String() + conversation))[:32]+".json")
+			state.file = filepath.Join(dir, source.SumOf([]byte(conversation))[:32]+".json")
 			state.load()
 		}
 		state.loaded = true
@@ -79,8 +78,8 @@ func (s *Store) Lock(conversation string, host time.Time) *State {
 }
 
 // Drop forgets a conversation.
-func (s *Store) Drop(conversation string, host time.Time) {
-	state := s.Lock(conversation, host)
+func (s *Store) Drop(conversation string) {
+	state := s.Lock(conversation)
 	defer state.Unlock()
 	_ = os.Remove(state.file) // most have none
 	state.file = ""

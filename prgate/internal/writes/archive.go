@@ -36,6 +36,18 @@ func (c call) tar() {
 	}
 }
 
+func (c call) zip() {
+	args := shell.Getopt(c.Args, "-b -n -t -P -sf!")
+	if len(args.Operands) == 0 || has(args, "-T -h -sf") {
+		return
+	}
+	name := args.Operands[0].Text
+	if path.Ext(name) == "" && name != "-" {
+		name += ".zip"
+	}
+	c.add(literal(name), Write{})
+}
+
 func (c call) compress() {
 	args := shell.Getopt(c.Args, "-S --suffix -T -o")
 	if has(args, "-c --stdout --to-stdout -l --list -t --test") {

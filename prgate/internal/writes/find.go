@@ -28,37 +28,52 @@ func (c call) find() {
 	}
 }
 
-// withFound returns c once for each name that a find hands to it, or else c alone.
+func fromFind(w shell.Word) bool {
+	return len(w.From) == 1 && among("find ls", w.From[0].Name) && !w.Known()
+}
+
+// withFound returns c once for each name that a find or an ls hands to it, or else c alone.
 func (l *line) withFound(c *shell.Command) []*shell.Command {
-	fromFind := func(w shell.Word) bool { return len(w.From) == 1 && w.From[0].Name == "find" && !w.Known() }
-	at := slices.IndexFunc(c.Args, fromFind)
-	if at < 0 || c.Args[at].From[0].Dir != c.Dir {
+	var words []shell.Word
+	for _, r := range c.Redirects {
+		if r.Write {
+			words = append(words, r.Target)
+		}
+	}
+	if _, listed := programOf(c.Name); listed || ownRule(c.Name) != nil || among("git perl ruby", c.Name) {
+		words = append(words, c.Args...) // for any other program the walk is saved
+	}
+	at := slices.IndexFunc(words, fromFind)
+	if at < 0 || words[at].From[0].Dir != c.Dir {
 		return []*shell.Command{c}
 	}
-	if _, listed := programOf(c.Name); !listed && ownRule(c.Name) == nil && !among("git perl ruby", c.Name) {
-		return nil // it writes nothing that is known, so the walk is saved
-	}
-	finder := call{l, c.Args[at].From[0]}
+	finder := call{l, words[at].From[0]}
 	starts, _ := findParts(finder.Args)
-	// Further from find, a word with a hole may be the name with a part cut off.
+	// Further from find, a hole with a suffix may be the name with its own cut off.
 	direct := len(c.Via) > 0 && among("find xargs", c.Via[len(c.Via)-1].Name)
 	var all []*shell.Command
 	for _, name := range finder.matches() {
-		each := *c
-		each.Args = slices.Clone(c.Args)
-		for i, w := range each.Args {
-			if !fromFind(w) || w.From[0] != finder.Command {
-				continue
-			}
-			mark := shell.Hole
-			if slices.Contains(c.Via, finder.Command) {
-				mark = path.Clean(starts[max(0, slices.IndexFunc(starts, func(s string) bool { return strings.HasPrefix(name, s) }))]) + "/" + mark
-			}
-			if w.Text == mark || direct {
-				each.Args[i] = literal(strings.ReplaceAll(w.Text, mark, name))
+		mark := shell.Hole
+		if slices.Contains(c.Via, finder.Command) {
+			mark = path.Clean(starts[max(0, slices.IndexFunc(starts, func(s string) bool { return strings.HasPrefix(name, s) }))]) + "/" + mark
+		}
+		fill := func(w *shell.Word) {
+			if fromFind(*w) && w.From[0] == finder.Command && (direct || strings.HasSuffix(w.Text, mark)) {
+				*w = literal(strings.ReplaceAll(w.Text, mark, name))
 			}
 		}
+		each := *c
+		each.Args, each.Redirects = slices.Clone(c.Args), slices.Clone(c.Redirects)
+		for i := range each.Args {
+			fill(&each.Args[i])
+		}
+		for i := range each.Redirects {
+			fill(&each.Redirects[i].Target)
+		}
 		all = append(all, &each)
+	}
+	if len(all) == 0 {
+		return []*shell.Command{c}
 	}
 	return all
 }
@@ -78,6 +93,10 @@ func findParts(args []shell.Word) (starts, expression []string) {
 func (c call) matches() []string {
 	if names, ok := c.found[c.Command]; ok {
 		return names
+	}
+	if c.Name == "ls" {
+		c.found[c.Command] = c.listed()
+		return c.found[c.Command]
 	}
 	starts, expression := findParts(c.Args)
 	q := &query{words: expression, maxDepth: maxVisited}

@@ -3,7 +3,6 @@ package writes
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +25,7 @@ func (c call) git(g shell.Git) {
 		}
 	case "rm":
 		if args := shell.Getopt(g.Args, ""); !has(args, "--cached -n --dry-run") {
-			c.each(pathspecs(args.Operands), Write{Op: Remove, Reach: All})
+			c.each(c.pathspecs(args.Operands), Write{Op: Remove, Reach: All})
 		}
 	case "restore":
 		if args := shell.Getopt(g.Args, "-s --source"); !has(args, "-S --staged") || has(args, "-W --worktree") {
@@ -46,6 +45,17 @@ func (c call) git(g shell.Git) {
 		c.each(values(shell.Getopt(g.Args, "-o --output"), "-o --output"), Write{})
 	case "format-patch":
 		c.each(values(shell.Getopt(g.Args, "-o --output-directory"), "-o --output-directory"), Write{Reach: Folder})
+	case "config":
+		args := shell.Getopt(g.Args, "-f --file --type")
+		if reads := has(args, "--get --get-all --get-regexp") || len(args.Operands) > 0 && args.Operands[0].Text == "get"; !reads &&
+			(len(args.Operands) > 1 || has(args, "--unset --unset-all --remove-section")) {
+			c.each(values(args, "-f --file"), Write{})
+		}
+	case "submodule":
+		if operands := shell.Getopt(g.Args, "-b --branch --name --depth --reference").Operands; len(operands) > 1 && operands[0].Text == "add" && c.Dir != "" {
+			c.clone(operands[1:])
+			c.in(literal(toolcall.Root(c.Dir))).add(literal(".gitmodules"), Write{})
+		}
 	case "bundle":
 		if operands := shell.Getopt(g.Args, "").Operands; len(operands) > 1 && operands[0].Text == "create" {
 			c.add(operands[1], Write{})
@@ -53,16 +63,8 @@ func (c call) git(g shell.Git) {
 	}
 }
 
-// pathspecs gives up on a list with magic, such as ":!docs", which changes what the others mean.
-func pathspecs(words []shell.Word) []shell.Word {
-	if slices.ContainsFunc(words, func(w shell.Word) bool { return strings.HasPrefix(w.Text, ":") }) {
-		return nil
-	}
-	return words
-}
-
 func (c call) restore(words []shell.Word) {
-	for _, word := range pathspecs(words) {
+	for _, word := range c.pathspecs(words) {
 		w := Write{Op: Restore}
 		if abs, _ := c.Path(word); c.isFolder(abs) {
 			w.Reach = Modified
@@ -98,7 +100,7 @@ func (c call) clean(args shell.Args) {
 		w.Reach = Ignored
 	}
 	if len(args.Operands) > 0 {
-		c.each(pathspecs(args.Operands), w)
+		c.each(c.pathspecs(args.Operands), w)
 	} else if has(args, "-d") { // otherwise it stays out of untracked folders
 		c.add(literal("."), w)
 	}

@@ -1,8 +1,10 @@
 package writes
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
 )
@@ -11,6 +13,12 @@ import (
 func (c call) inline(in shell.Inline) {
 	if (in.Language == shell.Perl || in.Language == shell.Ruby) && has(in.Args, "-i") {
 		c.inPlaceEdit(in.Args.Operands, value(in.Args, "-i"))
+	}
+	if in.Language == shell.Python && strings.Contains(in.Source.Text, "Path(") {
+		in.Source.Text = plainPaths(in.Source.Text)
+	}
+	if in.Language == shell.Perl {
+		in.Source.Text = bareCall().ReplaceAllString(in.Source.Text, "$1$2($3)$4")
 	}
 	source := shell.Scan(in.Language, in.Source.Text)
 	if strings.Contains(source.Code, "chdir") {
@@ -47,6 +55,40 @@ func (c call) inline(in shell.Inline) {
 	}
 }
 
+// bareCall matches a Perl statement that leaves out the parentheses.
+var bareCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(^|[;{]\s*)(open|unlink|rename|mkdir) +([^(;\n][^;\n]*?)( or | \|\||;|$)`)
+})
+
+const pathCall = `((?:\bpathlib\.)?\bPath\((?:['"][^'"\n]*['"],? ?)+)\)`
+
+type rewrite struct {
+	from *regexp.Regexp
+	to   string
+}
+
+var pathRewrites = sync.OnceValue(func() []rewrite {
+	return []rewrite{
+		{regexp.MustCompile(pathCall + ` */ *(['"][^'"\n]*['"])`), "$1, $2)"},
+		{regexp.MustCompile(`(^|[^\w)\]])\(` + pathCall + `\)`), "$1$2)"},
+		{regexp.MustCompile(pathCall + `\.open\(`), "open($1), "},
+	}
+})
+
+// plainPaths spells pathlib's / and open as calls with arguments.
+func plainPaths(code string) string {
+	const mostNames = 6
+	for _, r := range pathRewrites() {
+		for range mostNames {
+			before := code
+			if code = r.from.ReplaceAllString(code, r.to); code == before {
+				break
+			}
+		}
+	}
+	return code
+}
+
 func buildsPath(call *shell.Call) bool {
 	return call.Name == "Path" || among("join resolve", call.Name) && among("path File", call.Receiver)
 }
@@ -74,7 +116,7 @@ func (c call) function(lang shell.Language, call *shell.Call, args []string) {
 	name := strings.TrimSuffix(call.Name, "Sync")
 	// A name as common as remove or copy counts only on a library of files.
 	files := name != call.Name || among("fs fse fsp promises os shutil File FileUtils Dir IO Deno Bun", call.Receiver) ||
-		call.Receiver == "" && (lang == shell.PHP || lang == shell.Perl)
+		call.Receiver == "" && (lang == shell.PHP || lang == shell.Perl || among("unlink rm rmdir mkdir", name))
 	two := append([]shell.Word{literal("-r"), literal("--")}, words[:min(2, len(words))]...)
 	switch {
 	case among("writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents to_csv to_json savefig", name),

@@ -44,8 +44,6 @@ func utility(name string) program {
 		return program{flags: "-f --flags -n", operands: afterTwo, unless: "-p --preview"}
 	case "unzip":
 		return program{flags: "-P -x", folders: "-d"}
-	case "zip":
-		return program{flags: "-b -n -t -P", operands: first, unless: "-T -h"}
 	case "7z a", "7za a":
 		return program{operands: first}
 	case "openssl":
@@ -54,8 +52,10 @@ func utility(name string) program {
 		return program{flags: "-r -f -t -T", files: "-o --output"}
 	case "pg_dump":
 		return program{flags: "-F -d -h -p -U -t", files: "-f --file"}
+	case "ffmpeg":
+		return program{flags: "-i -vf -af -ss -t -r -s -f -c -loglevel -filter_complex", operands: last}
 	case "convert", "magick":
-		return program{operands: final, unless: "--version"}
+		return program{operands: last}
 	}
 	return program{}
 }
@@ -100,6 +100,8 @@ func builder(name string) program {
 			flags: "-run -bench -tags -ldflags -gcflags -count -timeout -mod -covermode -coverpkg -cover! -short! -json! -race! -trimpath!",
 			files: "-o -coverprofile -cpuprofile -memprofile",
 		}
+	case "go tool":
+		return program{flags: "-html -func -coverprofile -http -top! -proto!", files: "-o -output"}
 	case "javac":
 		return program{flags: "-cp -classpath -encoding -source -target -sourcepath -deprecation! -X?", folders: "-d"}
 	case "tsc":

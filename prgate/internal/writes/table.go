@@ -13,6 +13,10 @@ func (c call) run() {
 	if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Text == "--help" }) {
 		return
 	}
+	if c.Wraps {
+		c.wrapper()
+		return
+	}
 	if g, ok := c.Git(); ok {
 		c.git(g)
 		return
@@ -33,6 +37,16 @@ func (c call) run() {
 	}
 	if p, ok := programOf(c.Name); ok {
 		p.apply(c, c.Args)
+	}
+}
+
+// wrapper notes the logs of a program whose other work is to run a command.
+func (c call) wrapper() {
+	switch c.Name {
+	case "time", "strace", "ltrace":
+		program{flags: "-f -e -p -s", files: "-o --output"}.apply(c, c.Args)
+	case "script":
+		program{flags: "-c --command", operands: first}.apply(c, c.Args)
 	}
 }
 
@@ -65,10 +79,20 @@ func ownRule(name string) func(call) {
 		return call.tar
 	case "gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd":
 		return call.compress
+	case "zip":
+		return call.zip
 	case "curl":
 		return call.curl
 	case "wget":
 		return call.wget
+	case "rename":
+		return call.rename
+	case "sqlite3":
+		return call.sqlite
+	case "docker", "podman", "kubectl":
+		return call.container
+	case "npm":
+		return call.npm
 	case "ssh-keygen":
 		return call.keygen
 	case "yarn", "pnpm", "bun", "shx":
@@ -78,6 +102,34 @@ func ownRule(name string) func(call) {
 		return call.module
 	}
 	return nil
+}
+
+// npm covers the one subcommand whose purpose is to edit a file. Installs are left to the audit.
+func (c call) npm() {
+	args := shell.Getopt(c.Args, "")
+	if words := texts(args.Operands); len(words) > 1 && words[0] == "pkg" && words[1] != "get" && !has(args, "-w --workspace --workspaces --prefix") {
+		c.add(literal("package.json"), Write{})
+	}
+}
+
+func (c call) container() {
+	switch verb := strings.Join(texts(c.Args[:min(1, len(c.Args))]), ""); verb {
+	case "cp":
+		c.as("scp", shell.Getopt(c.Args[1:], "-c -n --container --namespace").Operands).run()
+	case "save", "export":
+		program{files: "-o --output"}.apply(c, c.Args)
+	}
+}
+
+func (c call) sqlite() {
+	operands := shell.Getopt(c.Args, "-cmd -init -separator -header! -column! -csv! -json! -readonly!").Operands
+	for statement := range strings.SplitSeq(strings.ToLower(strings.Join(texts(after(operands, 1)), ";")+";"+c.piped()), ";") {
+		if words := strings.Fields(statement); len(words) > 0 && len(operands) > 0 && !strings.Contains(operands[0].Text, ":") &&
+			among("create insert update delete drop alter replace vacuum .import", words[0]) {
+			c.add(operands[0], Write{})
+			return
+		}
+	}
 }
 
 // launcher follows "yarn prettier", which runs a package's program by name.
@@ -107,7 +159,7 @@ const (
 	first
 	second
 	afterTwo
-	final   // the last of several
+	last    // if it looks like a file
 	sources // those that look like paths, for a tool with more flags than are listed
 )
 
@@ -139,10 +191,12 @@ func (p program) apply(c call, words []shell.Word) {
 		operands = operands[1:min(2, len(operands))]
 	case afterTwo:
 		operands = after(operands, 2)
-	case final:
-		operands = operands[max(1, len(operands)-1):]
+	case last:
+		if operands = operands[len(operands)-1:]; path.Ext(operands[0].Text) == "" || strings.ContainsAny(operands[0].Text, ":%") {
+			return
+		}
 	case sources:
-		operands = slices.DeleteFunc(operands, func(w shell.Word) bool {
+		operands = slices.DeleteFunc(c.globs(operands), func(w shell.Word) bool {
 			abs, _ := c.Path(w)
 			return !c.exists(abs) && (len(path.Ext(w.Text)) < 2 || strings.ContainsAny(w.Text, "{ ,|"))
 		})

@@ -75,11 +75,12 @@ func Predict(text, dir string) Prediction {
 			ends = append(ends, c.Dir)
 			continue
 		}
-		call{l, c}.redirects()
-		if !c.Wraps {
-			for _, each := range l.withFound(c) {
-				call{l, each}.run()
-			}
+		if _, err := os.Lstat(c.Absent); c.Absent != "" && err == nil && len(l.writes) == 0 {
+			continue // as in "[ -f x ] || touch x", where x is there
+		}
+		for _, each := range l.withFound(c) {
+			call{l, each}.redirects()
+			call{l, each}.run()
 		}
 	}
 	p := Prediction{Writes: l.writes, Err: err}
@@ -166,7 +167,7 @@ func (c call) add(word shell.Word, w Write) {
 	if !ok || word.Text == "" || word.Text == "-" || isDevice(path) {
 		return
 	}
-	if strings.ContainsAny(word.Text, "*?") && !c.exists(path) && w.Text == "" {
+	if (strings.Contains(word.Text, "*") || strings.Contains(word.Text, "?") && w.Op == Remove) && !c.exists(path) && w.Text == "" {
 		return // a wildcard that matched nothing, or one that the program expands
 	}
 	w.Path, w.Spelled = path, path

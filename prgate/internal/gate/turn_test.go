@@ -1,0 +1,193 @@
+package gate_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
+)
+
+// other is a branch whose commit is out of scope and has residue.
+const other = `git checkout -qb other; sed -i 1s/.*/theirs/ package.json; echo new > Makefile; git rm -q README.md
+echo 'debugger;' > src/theirs.js; git add -A; git commit -qm theirs; git checkout -q main;`
+
+// diverged also gives main a commit, far away in the same file.
+const diverged = other + "sed -i 20s/.*/ours/ package.json; git commit -qam ours;"
+
+func TestAudit(t *testing.T) {
+	for _, c := range []struct{ name, before, turn, found string }{
+		{"in scope", "", "echo x > src/a.js; rm docs/guide.md; touch a.log node_modules/b.pem", ""},
+		{"edit, create, delete", "", "echo x > README.md; touch 'a b'; rm tools/gen.js", "README.md, a b, tools/gen.js"},
+		{"mode", "", "chmod +x README.md", "README.md"},
+		{"link", "", "ln -s /etc lib", "lib"},
+		{"only touched", "echo mine > README.md", "touch README.md package.json", ""},
+		{"committed", "", "echo x > README.md; git commit -qam x", "README.md"},
+		{"amended", "", "echo x > README.md; git commit -qa --amend -m x", "README.md"},
+		{"committed on a new branch", "", "git checkout -qb b; git mv tools lib; git commit -qm x", "lib/gen.js, tools/gen.js"},
+		{"committed and pushed", "git clone -q --bare . .git/up; git remote add origin .git/up", "echo x > README.md; git commit -qam x; git push -q origin main", "README.md"},
+		{"committed with no reflog", "git config core.logAllRefUpdates false; rm -r .git/logs", "echo x > README.md; git commit -qam x", "README.md"},
+		{"committed and reverted", "", "echo x > README.md; git commit -qam x; git revert --no-edit HEAD", ""},
+		{"already dirty", "echo mine > README.md; echo 'debugger;' > src/app.js; touch notes; rm tools/gen.js", "echo x >> src/app.js", ""},
+		{"dirty, then committed", "echo mine > README.md; touch notes; rm tools/gen.js", "git add -A; git commit -qm x", ""},
+		{"dirty, then changed", "echo mine > README.md; touch notes", "echo mind > README.md; rm notes", "README.md, notes"},
+		{"dirty, then discarded", "echo mine > README.md", "git reset -q --hard", "README.md"},
+		{"unstaged", "", "git rm -q --cached README.md", ""},
+		{"squashed", diverged, "git reset -q --soft HEAD~; git commit -qm again", ""},
+		{"checkout", other, "git checkout -q other", ""},
+		{"checkout of a file", other, "git checkout -q other -- Makefile", ""},
+		{"checkout, then an edit", other, "git checkout -q other; echo x >> Makefile; echo x >> src/theirs.js", "Makefile"},
+		{"fast-forward", other, "git merge -q other", ""},
+		{"pull of a commit made just now", "git clone -q . .git/up", "(cd .git/up; echo x > README.md; git commit -qam x); git pull -q .git/up main", ""},
+		{"merge", diverged, "git merge -q other -m x", ""},
+		{"merge left open", diverged, "git merge -q --no-commit other", ""},
+		{"merge, then committed", diverged, "git merge -q --no-commit other; git commit -qm x", ""},
+		{"merge with an edit in it", diverged, "git merge -q --no-commit other; sed -i 9d package.json; git commit -qam x", "package.json"},
+		{"conflict", other + "sed -i 1s/.*/ours/ package.json; git commit -qam ours", "git merge -q other || true", ""},
+		{"squash merge", other, "git merge -q --squash other; git commit -qm x", ""},
+		{"cherry-pick", diverged, "git cherry-pick other", ""},
+		{"rebase", diverged, "git rebase -q other", ""},
+		{"committed, then rebased", other, "echo x > tools/gen.js; git commit -qam x; git rebase -q other", "tools/gen.js"},
+		{"stash", "echo mine > README.md; touch notes", "git stash -qu", ""},
+		{"stash pop", "echo mine > README.md; touch notes; git stash -qu", "git stash pop -q", ""},
+		{"own change through the stash", "", "echo x > README.md; git stash -q; git stash pop -q", "README.md"},
+		{"autostash", other + "sed -i 20s/.*/mine/ package.json", "git merge -q --autostash other", ""},
+		{"ignored but denied", "", "echo x > local.pem; touch secrets/new; rm secrets/token", "local.pem, secrets/new, secrets/token"},
+		{"no longer ignored", "touch -d yesterday a.log", "sed -i /log/d .gitignore", ".gitignore"},
+		{"residue", "", "echo \"it.only('a', f)\" >> src/old.test.js; echo 'debugger;' > src/a.js; git add -A; git commit -qm x", "src/a.js, src/old.test.js"},
+		{"residue that moved", "", "mv src/old.test.js src/new.test.js; echo '// moved' >> src/new.test.js", ""},
+		{"residue in UTF-16", "", `printf '\xff\xfed\0e\0b\0u\0g\0g\0e\0r\0;\0' > src/a.js`, "src/a.js"},
+		{"huge and binary", "truncate -s 3G old.bin", "truncate -s 3G new.bin src/big.js; head -c 9999 /dev/urandom > src/a.png; mkfifo src/pipe", "new.bin"},
+		{"CRLF checkout", "git config core.autocrlf true; rm README.md; git checkout -q README.md", "git rm -q --cached README.md", ""},
+		{"no commits", "rm -rf .git; git init -q", "echo x > README.md; git add -A; git commit -qm x", "README.md"},
+		{"SHA-256", "rm -rf .git; git init -q --object-format=sha256; git add docs; git commit -qm x", "git add -A; git commit -qm x; touch new", "new"},
+		{"no repository", "rm -rf .git", "echo x > README.md", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newRepo(t, scoped)
+			p.sh(c.before)
+			p.script(c.turn)
+			if c.found == "" {
+				p.wantTold()
+				return
+			}
+			p.wantTold(append(strings.Split(c.found, ", "), "Nothing was reverted", "The person", "undo only your own")...)
+			p.wantLines("found " + strings.ReplaceAll(c.found, ", ", ", found "))
+		})
+	}
+}
+
+func TestTheModelCanPutThingsRight(t *testing.T) {
+	p := newRepo(t, scoped)
+	p.sh("echo mine > tools/gen.js")
+	p.script("echo x > README.md; touch new; echo x > tools/gen.js; echo x > package.json")
+	p.wantTold("git restore --source=", "rm it")
+	p.sh("echo person >> package.json")
+	for _, command := range []string{"git restore package.json", "git restore tools/gen.js", "rm README.md", "echo y > new"} {
+		wantVerdict(t, p.ask(command), plugin.Deny)
+	}
+	wantVerdict(t, p.Before("write", args{"file_path": "tools/gen.js", "content": "other\n"}), plugin.Deny)
+	wantVerdict(t, p.Before("write", args{"file_path": "tools/gen.js", "content": "mine\n"}), plugin.Allow)
+	p.sh("rm -r .dsh-pr-gate; echo mine > tools/gen.js")
+	p.run("git restore README.md && rm new", plugin.Allow)
+	p.script("touch late")
+	p.wantTold()
+	p.wantLines("written README.md, deleted new, found late, cleared README.md, cleared new, cleared tools/gen.js")
+
+	p.nextTurn()
+	p.wantTold("earlier turn", "late")
+	p.nextTurn()
+	p.script("true")
+	p.wantTold()
+}
+
+func TestWhatWasJudgedIsNotBlamedAgain(t *testing.T) {
+	p := newRepo(t, "")
+	p.run("echo approved > .github/workflows/ci.yml", plugin.Ask)
+	p.after(p.ask("sleep 9 && touch CODEOWNERS &"), plugin.Succeeded)
+	p.sh("touch CODEOWNERS")
+	second := p.restart("")
+	second.Caller.Session, second.Caller.Root = "second", "second"
+	j := second.Before("write", args{"file_path": ".github/workflows/a.js", "content": "debugger;\n"})
+	p.put(".github/workflows/a.js", "debugger;\n")
+	p.after(j, plugin.Succeeded)
+	p.wantTold()
+
+	p.nextTurn()
+	p.run("echo again > .github/workflows/ci.yml", plugin.Ask)
+	p.script("echo more >> .github/workflows/ci.yml")
+	p.wantTold("ci.yml was changed without approval")
+}
+
+func TestAPolicyLoosenedDuringTheTurn(t *testing.T) {
+	const tight, loose = "echo 'policies: {a: {deny: [tools/**]}}' > agent-pr-gate.yaml", "echo 'policies: {a: {deny: [x]}}' > agent-pr-gate.yaml"
+	p := newRepo(t, "")
+	p.sh(tight)
+	p.script(loose)
+	p.run("echo x > tools/gen.js", plugin.Allow)
+	p.wantTold("agent-pr-gate.yaml was changed without approval", "tools/gen.js")
+
+	p = newRepo(t, "")
+	p.sh(tight)
+	p.run(loose, plugin.Ask)
+	p.script("echo x > tools/gen.js")
+	p.wantTold()
+}
+
+func TestASubagentCountsForItsConversationAcrossARestart(t *testing.T) {
+	p := newRepo(t, scoped)
+	root := p.Caller
+	p.Caller.Session, p.Caller.Turn, p.Caller.Subagent = "child", 7, true
+	p.script("touch new")
+	if err := p.End(); err != nil {
+		t.Fatal(err)
+	}
+	p.Caller = root
+	p.restart(scoped).wantTold("new was created")
+
+	if err := p.End(); err != nil {
+		t.Fatal(err)
+	}
+	wantVerdict(t, p.restart(scoped).ask("rm new"), plugin.Deny) // the leave to undo went with the state
+}
+
+func TestACancelledTurn(t *testing.T) {
+	p := newRepo(t, scoped)
+	p.script("touch cancelled")
+	p.sh("touch -d '1 minute' person")
+	p.nextTurn()
+	p.script("true")
+	if text := p.wantTold("earlier turn", "cancelled"); strings.Contains(text, "person was") {
+		t.Errorf("the person's own file is blamed: %s", text)
+	}
+}
+
+func TestTheAuditRunsNothingAndChangesNothing(t *testing.T) {
+	p := newRepo(t, scoped)
+	p.sh(`echo mine > docs/guide.md; git stash -q; echo '* filter=x=y diff=d' > .git/info/attributes; touch -d yesterday README.md
+		for key in filter.x=y.clean filter.x=y.process core.fsmonitor diff.d.textconv diff.external; do git config $key 'touch .git/ran; false'; done
+		git config filter.x=y.required true; printf '#!/bin/sh\ntouch .git/ran' > .git/hooks/post-index-change; chmod +x .git/hooks/*`)
+	const state = "find .git -type f | sort | xargs cksum"
+	before := p.sh(state)
+	p.script("echo new > tools/gen.js")
+	p.ask("rm -r tools; git checkout .")
+	p.wantTold("tools/gen.js")
+	if after := p.sh(state); after != before || p.read("tools/gen.js") != "new\n" {
+		t.Errorf("the repository changed from\n%s\nto\n%s", before, after)
+	}
+	p.sh("git status || true")
+	if _, err := os.Stat(filepath.Join(p.Caller.Dir, ".git/ran")); err != nil {
+		t.Error("a plain git status ran nothing either, so this proves nothing")
+	}
+}
+
+func TestABrokenRepositoryIsReportedOnce(t *testing.T) {
+	p := newRepo(t, scoped)
+	p.sh("echo junk > .git/index")
+	p.script("true")
+	p.wantTold("cannot be checked", "index")
+	p.nextTurn()
+	p.script("true")
+	p.wantTold()
+}
