@@ -1,0 +1,136 @@
+package judge
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+const (
+	// Calls that use a path's name only, treat it as text, or load the file without showing it.
+	harmlessCalls = "exists existsSync exist isfile is_file isFile isdir is_dir file_exists stat statSync lstat lstatSync getsize getmtime " +
+		"access accessSync basename touch glob log error warn info print puts echo printf write writelines write_text " +
+		"includes indexOf has startsWith endsWith startswith endswith test match search replace replaceAll sub split count find " +
+		"append add push extend insert Set set stringify dumps config load_dotenv loadEnvFile find_dotenv createImmutable " +
+		"request_secret dotenv"
+	// Calls that build a path, and so are judged by what is done with the result.
+	pathCalls  = "Path PurePath join joinpath resolve abspath realpath expanduser normalize str URL"
+	shellCalls = "exec execSync system popen Popen run call check_call check_output getoutput shell_exec passthru bash"
+	treeCalls  = "rmtree rm rmSync rm_rf copytree cp cpSync cp_r"
+	// Calls whose second argument is the text to write.
+	writeCalls = "writeFile writeFileSync appendFile appendFileSync writeTextFile writeTextFileSync file_put_contents"
+)
+
+var inlinePatterns = sync.OnceValue(func() (p struct{ opens, compared, textKey, variable, tested, testing, listing, member, temporary, bound, ends, dump *regexp.Regexp }) {
+	p.opens = regexp.MustCompile(`(?i)open|read|write|unlink|remove|rename|copy|file`)
+	p.compared = regexp.MustCompile(`(?i)([!=]=|\b(puts|print|echo|-[ef]|exist\?)|not in [(\[{][^)\]}]*|(skip|ignore|exclude)\w*\s*=.*)\s*$`)
+	p.textKey = regexp.MustCompile(`\b(pattern|content|old_string|new_string|description|query|title|body|message)\s*[:=]\s*$`)
+	p.variable = regexp.MustCompile(`(?:\b(?:process|Bun|Deno|meta)\.env|\b(?:os\.)?(?:environ|getenv)|\$?\b_?ENV|\$_SERVER)\b` +
+		`(?:\??\.(?:get|fetch)\b)?(?:\??\.(\w+)|\s*[\[({]\s*(?:['"` + "`" + `]([ \w]*)['"` + "`" + `]|(\w+))(?:\s*,[^()]*)?\s*[\])}])?`)
+	p.tested = regexp.MustCompile(`(!|\b(Boolean|bool|len|length|strlen|defined|exists|isset|empty|keys|if|typeof|not|assert|delete|del)\b\s*\(?|\*\*|\benv\s*[=:])\s*\(?$`)
+	p.testing = regexp.MustCompile(`^\s*((\|\||\?\?|or)\s*(''|"")\s*)?\)?\s*(\??\.(length|size|nil\?|empty\?|key\?)|\?[^.?]|[!=]==?|=[^=]|is\b|&&)`)
+	p.listing = regexp.MustCompile(`\b(sorted|list|in)\b\s*\(?$|\.\.\.$`)
+	p.member = regexp.MustCompile(`^ *(not in\b|in\b|[!=]=)`)
+	p.temporary = regexp.MustCompile(`(?i)(tmp|temp)\w*(\(\))?\)? *(/|\+) *$|(join|resolve|Path)\([\w.]*(tmp|temp)[\w()]*, *$`)
+	p.bound = regexp.MustCompile(`^\s*(?:const |let |var |my )?(\$?\w+)\s*=\s*$`)
+	p.ends = regexp.MustCompile(`^ *((\|\||\?\?|or) *['"] *['"] *)?(;|\n|$)`)
+	p.dump = regexp.MustCompile(`(?:print|log|stringify)\((?:dict\()?(?:[\w.]*dotenv_values\(\)|require\(' +'\)\.config\(\)|dotenv\.config\(\))`)
+	return p
+})
+
+// lineBefore returns the code on the same line before pos, or its last 200 bytes.
+func lineBefore(code string, pos int) string {
+	text := code[max(0, pos-200):pos]
+	return text[strings.LastIndexAny(text, "\n;")+1:]
+}
+
+// inlineFiles judges the strings in a program by the calls that receive them.
+func (q *inquiry) inlineFiles(u use, lang shell.Language, text string) {
+	source := shell.Scan(lang, text)
+	opens := sync.OnceValue(func() bool { return inlinePatterns().opens.MatchString(source.Code) })
+	passed := map[string]bool{}
+	for _, lit := range source.Literals {
+		passed[lit.Text] = passed[lit.Text] || lit.Call != nil
+	}
+	for _, lit := range source.Literals {
+		call := lit.Call
+		if call != nil && among(call.Name, shellCalls) && lit.Arg == 0 && strings.Contains(lit.Text, " ") ||
+			lang != shell.JavaScript && text[lit.Pos] == '`' {
+			q.shell(lit.Text, u.dir)
+			continue
+		}
+		if call != nil && among(call.Name, shellCalls+" spawn spawnSync execFile execFileSync") && among(lit.Text, "forget uninstall set") &&
+			strings.Contains(lineBefore(text, lit.Pos), "secrets") {
+			q.refuseControl("`secrets " + lit.Text + "`")
+		}
+		file := lit.Text
+		if lang == shell.Perl {
+			file = strings.TrimLeft(file, "<>+ ")
+		}
+		if home, ok := q.Env["HOME"]; ok && strings.HasPrefix(file, "~/") {
+			file = home + file[1:]
+		}
+		if call != nil && among(call.Name, "join resolve") && lit.Arg > 0 {
+			file = path.Join(append(slices.DeleteFunc(slices.Clone(call.Args[:min(lit.Arg, 16)]), func(s string) bool { return s == shell.Hole }), file)...)
+		}
+		if call != nil && lit.Whole && lit.Arg == 0 && among(call.Name, treeCalls) {
+			q.tree(u.to(change), shell.Word{Text: file}, nil, narrower)
+		}
+		// An interpolated folder is most often the working directory.
+		before := lineBefore(source.Code, lit.Pos)
+		operator := strings.TrimRight(before, " ")
+		if strings.HasSuffix(operator, "+") {
+			file = strings.TrimPrefix(file, "/")
+		}
+		t := q.identify(u.dir, strings.TrimPrefix(file, shell.Hole+"/"))
+		if t == nil && call != nil && among(call.Name, "glob iglob rglob globSync") && opens() {
+			for _, h := range q.inside(u.dir, ".") {
+				if strings.HasPrefix(path.Base(file), ".") && gitMatch(file, h.rel, false) {
+					q.refuse(u, h.target, "")
+				}
+			}
+		}
+		if t == nil {
+			continue
+		}
+		after := source.Code[min(len(text), lit.Pos+len(lit.Text)+2):]
+		if strings.HasSuffix(operator, "/") { // pathlib: folder / name
+			call = nil
+		}
+		switch {
+		case inlinePatterns().temporary.MatchString(before), inlinePatterns().member.MatchString(after[:min(len(after), 16)]):
+		case call == nil && passed[lit.Text] && inlinePatterns().bound.MatchString(before): // judged where the variable is used
+		case call != nil && among(call.Name, "add write") && (strings.Contains(text, "tarfile") || strings.Contains(text, "zipfile")):
+			q.refuse(u, t, "")
+		case inlinePatterns().compared.MatchString(before), inlinePatterns().textKey.MatchString(before):
+		case call == nil && !opens(), call != nil && harmless(call, lit.Arg):
+		case call != nil && (among(call.Name, writeCalls+" unlink unlinkSync remove rename") || slices.Contains(call.Methods, "write_text")):
+			q.refuse(u.to(change), t, "")
+		default:
+			q.refuse(u, t, "")
+		}
+	}
+}
+
+func harmless(call *shell.Call, arg int) bool {
+	if !among(call.Name, pathCalls) {
+		writes := call.Name == "write" && arg == 0 && among(call.Receiver, "File IO Bun tools") ||
+			among(call.Name, "write add") && len(call.Args) > 1 && arg == 0
+		writes = writes || call.Name == "replace" && call.Receiver == "os"
+		return !writes && among(call.Name, harmlessCalls) || among(call.Name, writeCalls) && arg > 0 ||
+			call.Name == "load" && strings.EqualFold(call.Receiver, "dotenv")
+	}
+	for _, method := range call.Methods {
+		if !among(method, "exists is_file is_dir stat touch resolve absolute") {
+			return false
+		}
+	}
+	if call.Outer != nil {
+		return harmless(call.Outer, call.Arg)
+	}
+	return len(call.Methods) > 0
+}

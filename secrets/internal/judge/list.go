@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+// A listed target is one whose name a command prints, for xargs or a substitution to pass on.
+type listed struct {
+	*target
+	line   string
+	folder bool // the line names a folder that holds it
+}
+
+func (q *inquiry) listedBy(commands []*shell.Command) (all []listed) {
+	for _, c := range commands {
+		found, ok := q.lists[c]
+		if !ok {
+			q.lists[c] = nil
+			found = q.listing(c)
+			q.lists[c] = found
+		}
+		for _, l := range found {
+			if !slices.Contains(all, l) {
+				all = append(all, l)
+			}
+		}
+	}
+	return all
+}
+
+func (q *inquiry) listing(c *shell.Command) (found []listed) {
+	under := func(dir string, starts []shell.Word, picks func(start string, h held) bool) {
+		for _, start := range orHere(starts) {
+			if t := q.identify(dir, start.Text); t != nil {
+				found = append(found, listed{target: t, line: start.Text})
+			}
+			for _, h := range q.inside(dir, start.Text) {
+				if picks(start.Text, h) {
+					found = append(found, listed{target: h.target, line: path.Join(start.Text, h.rel)})
+				}
+			}
+		}
+	}
+	var piped []listed
+	if c.Stdin != nil {
+		piped = q.listedBy(c.Stdin.From)
+	}
+	switch {
+	case c.Name == "find":
+		return q.found(c, "")
+	case c.Name == "ls":
+		args := shell.Getopt(c.Args, "-I")
+		under(c.Dir, args.Operands, func(_ string, h held) bool {
+			return !strings.Contains(h.rel, "/") && !args.Has("-d") && (h.rel[0] != '.' || args.Has("-a", "-A", "--all", "--almost-all"))
+		})
+	case c.Name == "fd" || c.Name == "fdfind":
+		args, _ := fdArgs(c)
+		pattern, starts := shift(args.Operands)
+		under(c.Dir, starts, func(start string, h held) bool { return q.fdPicks(args, pattern, start, h) })
+	case c.Name == "git":
+		g, _ := c.Git()
+		args := shell.Getopt(g.Args, "-x -X")
+		if g.Subcommand == "status" {
+			under(g.Dir, args.Operands, func(_ string, h held) bool { return args.Has("--ignored") || !q.gitIgnores(h.target) })
+		} else if g.Subcommand == "ls-files" && args.Has("-o", "--others") {
+			under(g.Dir, args.Operands, func(_ string, h held) bool {
+				return !args.Has("--exclude-standard") || q.gitIgnores(h.target) == args.Has("-i", "--ignored")
+			})
+		}
+	case among(c.Name, searchers):
+		s := searchOf(c)
+		if len(s.paths) == 0 {
+			return slices.DeleteFunc(piped, func(l listed) bool { return !grepMatches(c.Name, s.args, s.patterns, l.line) })
+		}
+		if s.namesOnly {
+			under(c.Dir, s.paths, func(start string, h held) bool { return s.recursive && q.opens(s, start, h) })
+			for _, w := range s.paths {
+				found = append(found, q.listedBy(w.From)...)
+			}
+			// The contents are not read, but the names in the file are known.
+			return slices.DeleteFunc(found, func(l listed) bool {
+				return !s.args.Has("-L", "--files-without-match") &&
+					!slices.ContainsFunc(l.names, func(n string) bool { return grepMatches(c.Name, s.args, s.patterns, n+"=x") })
+			})
+		}
+	case among(c.Name, "echo printf realpath readlink basename"):
+		for _, w := range c.Args {
+			if t := q.identify(c.Dir, w.Text); t != nil {
+				found = append(found, listed{target: t, line: w.Text})
+			}
+			found = append(found, q.listedBy(w.From)...)
+		}
+	case among(c.Name, "sort uniq head tail cat tee tr sed awk cut tac shuf"):
+		return piped
+	}
+	return found
+}
+
+func fdArgs(c *shell.Command) (args shell.Args, runs []shell.Word) {
+	own := c.Args
+	if i := slices.IndexFunc(own, func(w shell.Word) bool { return among(w.Text, "-x -X --exec --exec-batch") }); i >= 0 {
+		own, runs = own[:i], own[i+1:]
+	}
+	return shell.Getopt(own, "-e --extension -t --type -E --exclude -d --max-depth -S --size"), runs
+}
+
+func (q *inquiry) fdPicks(args shell.Args, pattern shell.Word, start string, h held) bool {
+	w := walk{hidden: args.Has("-H", "--hidden", "-u"), types: texts(args.Values("-e", "--extension")), depth: depthOf(args.Values("-d", "--max-depth"))}
+	if !args.Has("-I", "--no-ignore", "-u") {
+		w.ignoreFiles = []string{".fdignore", ".ignore", ".gitignore"}
+	}
+	named := grepMatches("fd", args, []shell.Word{pattern}, h.base())
+	if args.Has("-g", "--glob") {
+		named = wildcard(pattern.Text, h.base())
+	}
+	return named && !excluded(args.Values("-E", "--exclude"), h.rel) && q.visits(w, start, h)
+}
+
+func depthOf(values []shell.Word) int {
+	w, _ := shift(values)
+	n, _ := strconv.Atoi(w.Text)
+	return n
+}
