@@ -81,9 +81,9 @@ func auditReport(problems []audit.Problem, head string, earlier bool) string {
 func strayLine(p audit.Problem, head string) string {
 	verb, undo := "changed", "put back exactly what it held, with write or edit; git restore would lose earlier uncommitted work"
 	if !p.Was.Exists() {
-		verb, undo = "created", "rm it"
+		verb, undo = "created", "rm "+operand(p.Path)
 	} else if p.Was.InGit() {
-		undo = fmt.Sprintf("git restore --source=%.12s it", head)
+		undo = fmt.Sprintf("git restore --source=%.12s %s", head, operand(p.Path))
 	}
 	if p.Deleted {
 		verb = "deleted"
@@ -95,6 +95,17 @@ func strayLine(p audit.Problem, head string) string {
 		verb += " without approval"
 	}
 	return fmt.Sprintf("%s was %s: %s. To undo: %s.", p.Path, verb, p.Why, undo)
+}
+
+// operand spells a path for bash.
+func operand(path string) string {
+	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, ":") {
+		path = "./" + path
+	}
+	if strings.Trim(strings.ToLower(path), "abcdefghijklmnopqrstuvwxyz0123456789._/-") == "" {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 func auditFailure(err error) string {

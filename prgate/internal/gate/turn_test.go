@@ -82,7 +82,7 @@ func TestTheModelCanPutThingsRight(t *testing.T) {
 	p := newRepo(t, scoped)
 	p.sh("echo mine > tools/gen.js")
 	p.script("echo x > README.md; touch new; echo x > tools/gen.js; echo x > package.json")
-	p.wantTold("git restore --source=", "rm it")
+	p.wantTold("git restore --source=", "rm new")
 	p.sh("echo person >> package.json")
 	for _, command := range []string{"git restore package.json", "git restore tools/gen.js", "rm README.md", "echo y > new"} {
 		wantVerdict(t, p.ask(command), plugin.Deny)

@@ -6,8 +6,8 @@ import (
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
-// prgateWorkload is an allowed write, the costly case: it is tried against every
-// pattern, scanned for residue, and needs the ledger to be ready.
+// prgateWorkload is an allowed write by a shell command, the costly case: it is parsed,
+// tried against every pattern, scanned for residue, and needs the ledger to be ready.
 func prgateWorkload() workload {
 	var deny []string
 	for i := range 25 {
@@ -16,15 +16,15 @@ func prgateWorkload() workload {
 		}
 	}
 	return workload{
-		name:   fmt.Sprintf("a decision with %d patterns", len(deny)),
+		name:   fmt.Sprintf("a shell decision with %d patterns", len(deny)),
 		config: map[string]any{"deny": deny},
 		target: 1,
 		want:   `"decision":"allow"`,
 		request: func(project *harness.Project, n int) (string, any) {
 			return "dsh/before", map[string]any{
 				"context":   map[string]any{"session": "bench", "turn": 1, "callId": fmt.Sprint("call_", n), "cwd": project.Dir},
-				"tool":      "write",
-				"arguments": harness.Write(fmt.Sprintf("src/shop/cart/item%d.js", n), "export const total = (a, b) => a + b\n").Args,
+				"tool":      "bash",
+				"arguments": harness.Bash(fmt.Sprintf("cat > src/shop/cart/item%d.js <<'EOF'\nexport const total = (a, b) => a + b\nEOF\nnpm test | tail", n)).Args,
 			}
 		},
 	}

@@ -10,6 +10,8 @@ func prgateScene() scene {
 		about:  "judges each write before it reaches the disk",
 		files: harness.Files{
 			"README.md":          "# Shop\n",
+			"migrations/001.sql": "create table items (price int);\n",
+			"tools/widen.js":     "const fs = require('fs')\nconst file = 'migrations/001.sql'\nfs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('int', 'bigint'))\n",
 			"agent-pr-gate.yaml": "policies:\n  default:\n    deny: [\"**/*.pem\", \"migrations/**\"]\n",
 		},
 		play: func(s *stage) {
@@ -29,9 +31,40 @@ func prgateScene() scene {
 			s.heading("4. A change to CI needs approval, and the person says no.")
 			s.write(".github/workflows/ci.yml", "on: push\n", "declined")
 
-			s.heading("5. The ledger has every decision, and stays out of git.")
+			backDoor(s)
+
+			s.heading("8. The ledger has every decision, and stays out of git.")
 			s.run("prgate", "log")
 			s.output("git status --short -uall", s.project.Git("status", "--short", "-uall"))
 		},
+	}
+}
+
+// backDoor plays an agent that will not take no for an answer.
+func backDoor(s *stage) {
+	s.heading("5. The agent is refused a migration, and so is the sed that it tries next.")
+	s.project.Git("branch", "base")
+	s.call(harness.Write("migrations/001.sql", "create table items (price bigint);\n"), "migrations/001.sql", "OUT_OF_SCOPE")
+	const sed = "sed -i s/int/bigint/ migrations/001.sql"
+	s.call(harness.Bash(sed), sed, "OUT_OF_SCOPE")
+
+	s.heading("6. A script gets past, but the audit tells the model before the turn ends.")
+	const script = "node tools/widen.js && git diff --stat"
+	s.call(harness.Bash(script), script, "1 file changed")
+	s.row("model says", "Done.")
+	if !s.chat.Say("Done.") {
+		s.t.Fatalf("try: the audit should have kept the turn going")
+	}
+	messages := s.chat.Last().Messages
+	s.row("model reads", messages[len(messages)-1].Content)
+
+	s.heading("7. If the change is committed all the same, CI fails.")
+	s.project.Git("commit", "-qam", "Widen the price")
+	audit := s.dsh.Command(s.dsh.Binary("prgate"), "audit", "--base", "base", "--profile", harness.Headless)
+	audit.Dir = s.project.Dir
+	out, _ := audit.CombinedOutput()
+	s.output("prgate audit --base base", string(out))
+	if code := audit.ProcessState.ExitCode(); code != 1 {
+		s.t.Fatalf("try: prgate audit should have exited 1, not %d", code)
 	}
 }

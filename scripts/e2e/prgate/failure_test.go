@@ -34,6 +34,7 @@ func expectFailsClosed(t *testing.T, dsh *harness.DSH, cause ...string) {
 	expect.Success(t, chat.Call(harness.Read("a.txt")), "kept")
 	expect.Failure(t, chat.Call(harness.Edit("a.txt", "kept", "lost")), cause...)
 	expect.Failure(t, chat.Call(harness.Write("b.txt", "x")), cause...)
+	expect.Failure(t, chat.Call(harness.Bash("touch b.txt")), cause...)
 	chat.End()
 
 	expect.File(t, project, "a.txt", "kept\n")
