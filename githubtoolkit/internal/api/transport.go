@@ -53,6 +53,7 @@ const (
 	querying       // a POST that changes nothing
 	streaming      // an answer that is not buffered, and may come from another origin
 	uploading
+	once
 )
 
 func (m mark) on(ctx context.Context) context.Context { return context.WithValue(ctx, m, true) }
@@ -61,6 +62,9 @@ func (m mark) in(ctx context.Context) bool            { return ctx.Value(m) != n
 // AllowWrites marks the context of an act that has passed the gate. Under any
 // other context a client refuses to write.
 func AllowWrites(ctx context.Context) context.Context { return consented.on(ctx) }
+
+// Once marks a context whose reads are not sent again after a short rate limit.
+func Once(ctx context.Context) context.Context { return once.on(ctx) }
 
 type roundTripper func(*http.Request) (*http.Response, error)
 
@@ -86,7 +90,7 @@ func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 	if req.Header.Del("Authorization"); c.token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	for redirects, waited := 0, false; ; {
+	for redirects, waited := 0, once.in(ctx); ; {
 		resp, err := c.exchange(req, write)
 		switch refusal := Refusal(err); {
 		case refusal != nil && !write && !waited && pause(ctx, refusal.RetryAfter):
