@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -37,7 +38,7 @@ func (s *server) open(features Features) error {
 		options.Capabilities.Prompts = &mcp.PromptCapabilities{}
 	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: s.name, Version: Version()}, options)
-	s.mcp.AddReceivingMiddleware(s.survivePanics, s.commandsAsPrompts)
+	s.mcp.AddReceivingMiddleware(s.survivePanics, s.registerTools, s.commandsAsPrompts)
 	s.offer(features)
 	return errors.Join(
 		method(s, wire.MethodDescribe, s.describe),
@@ -117,17 +118,36 @@ func (f Features) description() *wire.Description {
 }
 
 // offer replaces the plugin's features.
-func (s *server) offer(features Features) {
-	if old := s.features.Swap(&features); old != nil {
-		for _, tool := range old.Tools {
+func (s *server) offer(features Features) { s.features.Store(&features) }
+
+// registerTools gives the SDK the tools when a request first needs them. It parses
+// each schema twice over, which a session that calls no tool need not pay for.
+func (s *server) registerTools(next mcp.MethodHandler) mcp.MethodHandler {
+	var mu sync.Mutex
+	registered := new(Features)
+	register := func() {
+		mu.Lock()
+		defer mu.Unlock()
+		features := s.features.Load()
+		if features == registered {
+			return
+		}
+		for _, tool := range registered.Tools {
 			s.mcp.RemoveTools(tool.name)
 		}
+		for _, tool := range features.Tools {
+			s.mcp.AddTool(&mcp.Tool{
+				Name: tool.name, Description: tool.doc, InputSchema: tool.definition().Parameters,
+				Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.readOnly},
+			}, s.handler(tool))
+		}
+		registered = features
 	}
-	for _, tool := range features.Tools {
-		s.mcp.AddTool(&mcp.Tool{
-			Name: tool.name, Description: tool.doc, InputSchema: tool.parameters(),
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.readOnly},
-		}, s.handler(tool))
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if strings.HasPrefix(method, "tools/") {
+			register()
+		}
+		return next(ctx, method, req)
 	}
 }
 

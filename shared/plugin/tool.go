@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -30,7 +29,6 @@ type Tool struct {
 	readOnly    bool
 	readActions []string
 	schema      *jsonschema.Schema
-	parameters  func() json.RawMessage
 	bind        func(json.RawMessage) (bound, error) // checks the arguments
 }
 
@@ -50,7 +48,7 @@ func (t Tool) argumentError(err error) error {
 }
 
 func (t Tool) definition() wire.Tool {
-	return wire.Tool{Name: t.name, Description: t.doc, Parameters: t.parameters(), ReadOnly: t.readOnly, ReadActions: t.readActions}
+	return wire.Tool{Name: t.name, Description: t.doc, Parameters: shape.Portable(t.schema), ReadOnly: t.readOnly, ReadActions: t.readActions}
 }
 
 // Result is what a tool returns.
@@ -120,13 +118,7 @@ func newTool[In any](name, doc string, readOnly bool, plan func(context.Context,
 
 func declare(name, doc string, schema *jsonschema.Schema) Tool {
 	checkName(name)
-	return Tool{name: name, doc: doc, schema: schema, parameters: sync.OnceValue(func() json.RawMessage {
-		parameters, err := json.Marshal(shape.Portable(schema))
-		if err != nil {
-			panic(err)
-		}
-		return parameters
-	})}
+	return Tool{name: name, doc: doc, schema: schema}
 }
 
 func checkName(name string) {

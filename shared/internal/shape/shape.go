@@ -4,63 +4,99 @@
 package shape
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"gopkg.in/yaml.v3"
 )
 
 // Of returns the schema of struct type t, refined by the tags doc, default,
-// enum, min, max and secret. It panics on a bad declaration.
+// enum, min, max and secret. It panics on a bad declaration. The
+// properties are shared between schemas, so clone one before changing it.
 func Of(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() != reflect.Struct {
 		panic(fmt.Sprintf("%v is not a struct", t))
+	}
+	s := &jsonschema.Schema{Type: "object", AdditionalProperties: &jsonschema.Schema{Not: new(jsonschema.Schema)}}
+	addFields(s, t)
+	return s
+}
+
+func addFields(s *jsonschema.Schema, t reflect.Type) {
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Anonymous {
+			addFields(s, pointee(field.Type))
+			continue
+		}
+		if !field.IsExported() || name == "-" {
+			continue
+		}
+		if name = cmp.Or(name, field.Name); s.Properties[name] != nil {
+			panic(fmt.Sprintf("%v declares the key %q again", t, name))
+		}
+		if s.Properties == nil {
+			s.Properties = map[string]*jsonschema.Schema{}
+		}
+		property := propertyOf(t, field)
+		s.Properties[name], s.PropertyOrder = property, append(s.PropertyOrder, name)
+		if property.Default == nil && !strings.Contains(options, "omitempty") && !strings.Contains(options, "omitzero") {
+			s.Required = append(s.Required, name)
+		}
+	}
+}
+
+type declaration struct {
+	reflect.Type
+	tag reflect.StructTag
+}
+
+// properties remembers the schema of each declaration. The actions of a tool
+// repeat most of theirs, and a schema takes nearly a kilobyte.
+var properties sync.Map
+
+func propertyOf(owner reflect.Type, field reflect.StructField) *jsonschema.Schema {
+	key := declaration{field.Type, field.Tag}
+	if known, ok := properties.Load(key); ok {
+		return known.(*jsonschema.Schema)
+	}
+	s := typeOf(field.Type)
+	if err := applyTags(s, field.Tag); err != nil {
+		panic(fmt.Sprintf("%v.%s: %v", owner, field.Name, err))
+	}
+	properties.Store(key, s)
+	return s
+}
+
+// typeOf allows no null, which means "not given" and is dropped before validation.
+func typeOf(t reflect.Type) *jsonschema.Schema {
+	switch t = pointee(t); t.Kind() {
+	case reflect.Struct:
+		return Of(t)
+	case reflect.Slice, reflect.Array:
+		return &jsonschema.Schema{Type: "array", Items: typeOf(t.Elem())}
+	case reflect.Map:
+		return &jsonschema.Schema{Type: "object", AdditionalProperties: typeOf(t.Elem())}
 	}
 	s, err := jsonschema.ForType(t, nil)
 	if err != nil {
 		panic(err)
 	}
-	refine(s, t)
 	return s
 }
 
-func refine(s *jsonschema.Schema, t reflect.Type) {
+func pointee(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	// A null means "not given" and is dropped before validation.
-	if len(s.Types) > 0 {
-		s.Type, s.Types = s.Types[len(s.Types)-1], nil
-	}
-	switch t.Kind() {
-	case reflect.Slice, reflect.Array:
-		refine(s.Items, t.Elem())
-	case reflect.Map:
-		refine(s.AdditionalProperties, t.Elem())
-	case reflect.Struct:
-		for _, field := range reflect.VisibleFields(t) {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name == "" {
-				name = field.Name
-			}
-			property := s.Properties[name]
-			if property == nil || field.Anonymous {
-				continue
-			}
-			refine(property, field.Type)
-			if err := applyTags(property, field.Tag); err != nil {
-				panic(fmt.Sprintf("%v.%s: %v", t, field.Name, err))
-			}
-			if property.Default != nil {
-				s.Required = slices.DeleteFunc(s.Required, func(r string) bool { return r == name })
-			}
-		}
-	}
+	return t
 }
 
 func applyTags(s *jsonschema.Schema, tag reflect.StructTag) error {
@@ -88,6 +124,10 @@ func applyTags(s *jsonschema.Schema, tag reflect.StructTag) error {
 	if !ok {
 		return nil
 	}
+	if s.Type != "string" && json.Valid([]byte(text)) {
+		s.Default = json.RawMessage(text)
+		return nil
+	}
 	var value any = text
 	if s.Type != "string" {
 		if err := yaml.Unmarshal([]byte(text), &value); err != nil {
@@ -99,23 +139,61 @@ func applyTags(s *jsonschema.Schema, tag reflect.StructTag) error {
 	return err
 }
 
-// Portable returns s within the subset of JSON Schema that DSH understands. One
-// keyword outside it would hide all of a tool's argument types from run_code.
-func Portable(s *jsonschema.Schema) *jsonschema.Schema {
-	p := &jsonschema.Schema{
-		Type: s.Type, Description: s.Description, Default: s.Default, Enum: s.Enum,
-		Required: s.Required, PropertyOrder: s.PropertyOrder,
-	}
-	if s.Items != nil {
-		p.Items = Portable(s.Items)
-	}
-	if s.Properties != nil {
-		p.Properties = map[string]*jsonschema.Schema{}
-		for name, property := range s.Properties {
-			p.Properties[name] = Portable(property)
+// Portable returns s as JSON, within the subset of JSON Schema that DSH understands.
+// One keyword outside it would hide all of a tool's argument types from run_code.
+func Portable(s *jsonschema.Schema) json.RawMessage {
+	var out bytes.Buffer
+	portable(&out, json.NewEncoder(&out), s)
+	return out.Bytes()
+}
+
+// portable writes the keywords itself, since the library's encoder makes several
+// copies of each schema, which a plugin would pay for at every start.
+func portable(out *bytes.Buffer, encoder *json.Encoder, s *jsonschema.Schema) {
+	value := func(v any) {
+		if err := encoder.Encode(v); err != nil {
+			panic(err) // all of it came from tags
 		}
+		out.Truncate(out.Len() - 1) // the encoder's newline
 	}
-	return p
+	member := func(name string, present bool) bool {
+		if present {
+			if out.Bytes()[out.Len()-1] != '{' {
+				out.WriteByte(',')
+			}
+			value(name)
+			out.WriteByte(':')
+		}
+		return present
+	}
+	out.WriteByte('{')
+	if member("type", s.Type != "") {
+		value(s.Type)
+	}
+	if member("properties", s.Properties != nil) {
+		out.WriteByte('{')
+		for _, name := range s.PropertyOrder {
+			member(name, true)
+			portable(out, encoder, s.Properties[name])
+		}
+		out.WriteByte('}')
+	}
+	if member("items", s.Items != nil) {
+		portable(out, encoder, s.Items)
+	}
+	if member("description", s.Description != "") {
+		value(s.Description)
+	}
+	if member("default", s.Default != nil) {
+		value(s.Default)
+	}
+	if member("enum", len(s.Enum) > 0) {
+		value(s.Enum)
+	}
+	if member("required", len(s.Required) > 0) {
+		value(s.Required)
+	}
+	out.WriteByte('}')
 }
 
 // Allowed says in a few words what s accepts.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,10 @@ func (r *run) serve() *cobra.Command {
 	command := r.command("serve", "Speak MCP on standard input and output", interruptible(func(ctx context.Context) error {
 		// A stray fmt.Println in a plugin would otherwise corrupt the protocol.
 		os.Stdout = os.Stderr
+		// Several plugins sit beside DSH all day, and Go lets each heap reach 4 MiB of garbage. This halves that.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(50)
+		}
 		if hosted {
 			return r.Serve(ctx, r.In, r.Out, nil)
 		}
