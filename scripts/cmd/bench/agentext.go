@@ -30,3 +30,12 @@ func agentextWorkload(t harness.T) workload {
 		},
 	}
 }
+
+func agentextFigures(r *report) {
+	r.measure("agentext", agentextWorkload(r.t))
+	discover := r.benchmark("./agentext/internal/catalog", "Discover/files/lines=70", "10x")
+	const small, large = "Discover/files=2000/lines=70", "Discover/files=20000/lines=70"
+	r.under("discovering 2,000 files, against a plain walk", discover(small, "x-walk"), 3, "times",
+		fmt.Sprintf("%.0f ms against %.0f", discover(small, "ns/op")/1e6, discover(small, "walk-ns/op")/1e6))
+	r.tenfold("20,000 files", discover(large, "ns/op")/discover(small, "ns/op"))
+}

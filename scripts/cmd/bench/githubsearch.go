@@ -35,3 +35,10 @@ func githubsearchWorkload(t harness.T) workload {
 		},
 	}
 }
+
+func githubsearchFigures(r *report) {
+	r.measure("githubsearch", githubsearchWorkload(r.t))
+	lines := r.benchmark("./githubsearch/internal/tools", "LastTwentyLines", "5x")
+	r.flat("allocated for 20 lines of 50 MB, against 2 MB", lines("LastTwentyLines/50MB", "B/op")/(1<<20), lines("LastTwentyLines/2MB", "B/op")/(1<<20))
+	r.sizes("./scripts/e2e/githubsearch", "^TestBytes")
+}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"runtime"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/fakegithub"
@@ -32,7 +33,7 @@ func githubtoolkitWorkload(t harness.T) workload {
 		request: func(*harness.Project, int) (string, any) {
 			return "tools/call", map[string]any{"name": "github_api", "arguments": map[string]string{"action": "request", "path": "repos/o/r"}}
 		},
-		rival: &rival{name: "gh api", factor: 20, run: func() {
+		rival: &rival{name: "speed of that, against gh api", factor: 20, run: func() {
 			cmd := exec.Command(harness.Gh(t), "api", "repos/o/r")
 			cmd.Dir, cmd.Env = home, []string{
 				"HOME=" + home, "GH_HOST=github.localhost", "GH_TOKEN=" + token, "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL,
@@ -43,4 +44,16 @@ func githubtoolkitWorkload(t harness.T) workload {
 			}
 		}},
 	}
+}
+
+func githubtoolkitFigures(r *report) {
+	r.measure("githubtoolkit", githubtoolkitWorkload(r.t))
+	const tests = "./scripts/e2e/githubtoolkit"
+	if runtime.GOOS == "linux" { // the benchmark reads /proc
+		streams := r.benchmark(tests, "Streams", "1x")
+		for _, action := range []string{"runLog", "download", "upload"} {
+			r.flat("peak for a "+action+" of 500 MB, against 5 MB", streams("Streams/"+action+"/500MB", "peak-MiB"), streams("Streams/"+action+"/5MB", "peak-MiB"))
+		}
+	}
+	r.sizes(tests, "^TestBytes")
 }

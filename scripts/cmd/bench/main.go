@@ -1,4 +1,4 @@
-// Bench measures plugin processes over the wire that DSH uses. Run it through scripts/bench.
+// Bench measures the plugins against their targets. Run it through scripts/bench.
 package main
 
 import (
@@ -6,114 +6,37 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
-const (
-	starts    = 51
-	calls     = 1000
-	rivalRuns = 25
-)
-
-// A workload is a plugin's config and its typical small request.
-type workload struct {
-	name    string
-	config  any
-	target  float64 // for the median round trip, in ms
-	request func(project *harness.Project, n int) (method string, params any)
-	want    string // in every reply, so that a fast failure is not measured
-	token   string // if set, the host takes requests, and answers each with this credential
-	rival   *rival // optional
-}
-
-// A rival does the same work another way. Its runs are spread among the calls, so that both meet the same load.
-type rival struct {
-	name   string
-	factor float64 // how many times as fast the plugin should be
-	run    func()
-}
-
-func workloadOf(t harness.T, plugin string) workload {
-	switch plugin {
-	case "agentext":
-		return agentextWorkload(t)
-	case "prgate":
-		return prgateWorkload()
-	case "githubsearch":
-		return githubsearchWorkload(t)
-	case "githubtoolkit":
-		return githubtoolkitWorkload(t)
-	default:
-		return workload{name: "tools/list", target: 1, want: `"tools"`, request: func(*harness.Project, int) (string, any) {
-			return "tools/list", struct{}{}
-		}}
-	}
-}
-
 func main() {
+	parts := map[string]func(*report){
+		"agentext": agentextFigures, "githubsearch": githubsearchFigures, "githubtoolkit": githubtoolkitFigures,
+		"prgate": prgateFigures, "secrets": secretsFigures, "together": togetherFigures,
+	}
 	os.Exit(harness.Run(func(t harness.T) {
-		fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-		for _, plugin := range os.Args[1:] {
-			measure(t, plugin, workloadOf(t, plugin))
+		fmt.Printf("%s/%s, %d cores, %s. Times are medians of %d starts or %d calls, or Go's benchmark means.\n",
+			runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), starts, calls)
+		for _, name := range os.Args[1:] {
+			if parts[name] == nil {
+				t.Fatalf("bench: %s has no figures; add them to scripts/cmd/bench", name)
+			}
+			fmt.Printf("\n%s\n", name)
+			parts[name](&report{t})
 		}
 	}))
 }
 
-func measure(t harness.T, plugin string, w workload) {
-	binary, project := harness.Build(t, plugin), harness.NewProject(t, nil)
-
-	var first, configured, atStart []float64
-	for range starts {
-		began := time.Now()
-		p := spawn(t, binary, w.token)
-		first = append(first, since(began))
-		p.describe(w.config)
-		configured = append(configured, since(began))
-		atStart = append(atStart, p.resident())
-		p.close()
-	}
-
-	p := spawn(t, binary, w.token)
-	defer p.close()
-	p.describe(w.config)
-	var trips, rivals []float64
-	for n := range calls {
-		method, params := w.request(project, n)
-		began := time.Now()
-		p.request(method, params, w.want)
-		trips = append(trips, since(began))
-		if w.rival != nil && n%(calls/rivalRuns) == 0 {
-			began = time.Now()
-			w.rival.run()
-			rivals = append(rivals, since(began))
-		}
-	}
-
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	row := func(what string, got, target float64, unit string) {
-		verdict := "met"
-		if got >= target {
-			verdict = "MISSED"
-		}
-		fmt.Fprintf(table, "  %s\t%.2f %s\tunder %g %s\t%s\n", what, got, unit, target, unit, verdict)
-	}
-	fmt.Printf("\n%s (medians of %d starts and %d calls)\n", plugin, starts, calls)
-	row("start to first reply", median(first), 15, "ms")
-	row("start to configured", median(configured), 15, "ms")
-	row("resident once configured", median(atStart), 15, "MiB")
-	row("resident after the calls", p.resident(), 20, "MiB")
-	row("round trip of "+w.name, median(trips), w.target, "ms")
-	if r := w.rival; r != nil {
-		what := fmt.Sprintf("the same, as a share of %s (%.1f ms)", r.name, median(rivals))
-		row(what, 100*median(trips)/median(rivals), 100/r.factor, "%")
-	}
-	must(t, table.Flush())
-}
-
+// since and timed give milliseconds.
 func since(began time.Time) float64 { return time.Since(began).Seconds() * 1000 }
+
+func timed(work func()) float64 {
+	began := time.Now()
+	work()
+	return since(began)
+}
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 

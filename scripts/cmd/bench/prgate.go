@@ -29,3 +29,19 @@ func prgateWorkload() workload {
 		},
 	}
 }
+
+func prgateFigures(r *report) {
+	r.measure("prgate", prgateWorkload())
+	scan := r.benchmark("./prgate/internal/residue", "Scan/^(go|javascript|python)$", "1s")
+	for _, language := range []string{"go", "javascript", "python"} {
+		small, large := "Scan/"+language+"/1MB", "Scan/"+language+"/10MB"
+		r.over("residue scan of "+language, scan(large, "MB/s"), 50, "MB/s", "")
+		r.tenfold("ten times that text", scan(large, "ns/op")/scan(small, "ns/op"))
+	}
+	audit := r.benchmark("./prgate/internal/gate", "Audit", "15x")
+	for _, files := range []string{"5000", "50000"} {
+		name := "Audit/" + files
+		r.under("audit of "+files+" files, against git status", audit(name, "x-status"), 3, "times",
+			fmt.Sprintf("%.0f ms against %.0f", audit(name, "audit-ms"), audit(name, "status-ms")))
+	}
+}

@@ -25,9 +25,9 @@ type process struct {
 }
 
 // spawn returns at the plugin's first reply.
-func spawn(t harness.T, binary, token string) *process {
+func spawn(t harness.T, binary, home, token string) *process {
 	cmd := exec.Command(binary, "serve", "--hosted")
-	cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
+	cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}, os.Stderr
 	in, err := cmd.StdinPipe()
 	must(t, err)
 	out, err := cmd.StdoutPipe()
@@ -77,10 +77,10 @@ func (p *process) send(message map[string]any) {
 }
 
 // resident returns the resident set size in MiB.
-func (p *process) resident() float64 {
-	out := harness.Output(p.t, exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(p.cmd.Process.Pid)))
+func resident(t harness.T, pid int) float64 {
+	out := harness.Output(t, exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)))
 	kib, err := strconv.ParseFloat(strings.TrimSpace(out), 64)
-	must(p.t, err)
+	must(t, err)
 	return kib / 1024
 }
 

@@ -9,13 +9,6 @@ import (
 	"github.com/dshplugins/dsh-plugins/scripts/internal/fakegithub"
 )
 
-func expectWithin(t *testing.T, size, budget int) {
-	t.Helper()
-	if t.Logf("%d bytes of %d", size, budget); size > budget {
-		t.Error("that is over the budget")
-	}
-}
-
 func TestBytesOfAnIssue(t *testing.T) {
 	r := newRig(t)
 	body := strings.Repeat("Ten bytes.", 100)
@@ -24,7 +17,7 @@ func TestBytesOfAnIssue(t *testing.T) {
 	r.Handle("issues/get", func(*fakegithub.Request) fakegithub.Response { return fakegithub.Response{JSON: issue} })
 	result := r.get(args{"url": issue["html_url"]})
 	expect.Success(t, result, body, issue["title"].(string), issue["html_url"].(string), "open", "@octocat", "bug")
-	expectWithin(t, len(result.Text), 1400)
+	expect.Bytes(t, "an issue", len(result.Text), 1400, 1606)
 	r.expectStatuses(200)
 }
 
@@ -36,7 +29,7 @@ func TestBytesOfTenRepositories(t *testing.T) {
 	r.Handle("search/repos", func(*fakegithub.Request) fakegithub.Response { return fakegithub.Response{JSON: page} })
 	result := r.search("repositories", "tetris")
 	expect.Success(t, result, "1-10 of 40", hit["html_url"].(string), hit["description"].(string), "1 star", "Assembly", "page 2")
-	expectWithin(t, len(result.Text), 1700)
+	expect.Bytes(t, "ten repositories", len(result.Text), 1700, 4095)
 }
 
 func TestBytesOfTheDefinitions(t *testing.T) {
@@ -45,5 +38,5 @@ func TestBytesOfTheDefinitions(t *testing.T) {
 	if len(tools) != 2 {
 		t.Fatalf("the tools are %+v", tools)
 	}
-	expectWithin(t, len(r.encode(tools)), 2000)
+	expect.Bytes(t, "both definitions", len(r.encode(tools)), 2000, 7214)
 }

@@ -84,7 +84,7 @@ func TestBadUsage(t *testing.T) {
 	t.Parallel()
 	for line, want := range map[string]string{
 		"test nothing":             "no module named 'nothing'",
-		"bench nothing":            "no module named 'nothing'",
+		"bench nothing":            "no plugin named 'nothing'",
 		"install":                  "usage: scripts/install",
 		"install shared":           "no plugin named 'shared'",
 		"install prgate --profile": "usage: scripts/install",

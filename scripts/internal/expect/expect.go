@@ -65,6 +65,15 @@ func Unasked(t *testing.T, r harness.Result) {
 	}
 }
 
+// Bytes checks the size of a text for the model against its budget. It logs both
+// for scripts/bench, with what github-mcp-server v1.10.1 was measured to send.
+func Bytes(t *testing.T, what string, size, budget, peer int) {
+	t.Helper()
+	if t.Logf("size of %s: %d of %d, against %d", what, size, budget, peer); size > budget {
+		t.Error("that is over the budget")
+	}
+}
+
 // File checks a file's content.
 func File(t *testing.T, p *harness.Project, name, want string) {
 	t.Helper()
