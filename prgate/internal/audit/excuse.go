@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
-	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
 )
@@ -16,6 +15,13 @@ import (
 // another version of the file had, or a file that is now gone.
 func (h *history) excuse(ctx context.Context, changes, gone []*change) error {
 	if len(changes) == 0 {
+		return nil
+	}
+	// Most residue in a changed file is its own from before, which needs no search.
+	if err := h.dropOld(ctx, changes, func(c *change) []git.Blob { return h.earlier(c, gone) }); err != nil {
+		return err
+	}
+	if changes = slices.DeleteFunc(slices.Clone(changes), (*change).clean); len(changes) == 0 {
 		return nil
 	}
 	merging, others, err := h.offers(ctx)
@@ -33,14 +39,14 @@ func (h *history) excuse(ctx context.Context, changes, gone []*change) error {
 			theirs = append(theirs, base.Blob) // a pull under a dirty file, as --autostash does
 		}
 		if holds(slices.Concat(theirs, others[c.name]), c.after) || holds(shelved[c.name], c.before) && !c.dirty {
-			c.ruling.Decision, c.findings = policy.Allow, nil
+			c.ruling, c.findings = c.ruling.Waived(), nil
 		} else if len(theirs) > 0 && c.after.Exists() {
 			if err := h.excuseMerge(ctx, c, theirs); err != nil {
 				return err
 			}
 		}
 	}
-	return h.dropOld(ctx, changes, gone, merging)
+	return h.dropOld(ctx, changes, func(c *change) []git.Blob { return merging[c.name] })
 }
 
 func holds(versions []git.Blob, v Version) bool {
@@ -83,7 +89,7 @@ func (h *history) excuseMerge(ctx context.Context, c *change, theirs []git.Blob)
 			return err
 		}
 	}
-	c.ruling.Decision, c.findings = policy.Allow, nil
+	c.ruling, c.findings = c.ruling.Waived(), nil
 	return err
 }
 
@@ -97,30 +103,15 @@ func ids(blobs []git.Blob) []string {
 	return found
 }
 
-// dropOld removes the findings that an earlier version had.
-func (h *history) dropOld(ctx context.Context, changes, gone []*change, merging map[string][]git.Blob) error {
-	drop := func(c *change, baseline residue.Baseline) {
-		if len(baseline.Findings) > 0 && len(c.findings) > 0 {
-			data, _ := h.content(c)
-			c.findings = baseline.Drop(c.findings, source.Text(data))
-		}
-	}
+// dropOld removes the findings that one of a file's other versions had.
+func (h *history) dropOld(ctx context.Context, changes []*change, versions func(*change) []git.Blob) error {
 	users := map[string][]*change{}
 	var wanted []string
 	for _, c := range changes {
 		if len(c.findings) == 0 {
 			continue
 		}
-		older := slices.Clone(merging[c.name])
-		if _, moved := h.moved[c.name]; moved || c.before.Time == 0 {
-			older = append(older, h.base(c))
-		}
-		for _, from := range renamedFrom(c, gone) {
-			if drop(c, from.before.Residue); from.before.Time == 0 {
-				older = append(older, from.before.Blob)
-			}
-		}
-		for _, id := range ids(older) {
+		for _, id := range ids(versions(c)) {
 			if users[id] = append(users[id], c); len(users[id]) == 1 {
 				wanted = append(wanted, id)
 			}
@@ -128,9 +119,33 @@ func (h *history) dropOld(ctx context.Context, changes, gone []*change, merging 
 	}
 	return h.repo.Blobs(ctx, wanted, MaxFile, func(id string, data []byte) {
 		for _, c := range users[id] {
-			drop(c, residue.Note(c.name, source.Text(data)))
+			h.drop(c, residue.Note(c.name, source.Text(data)))
 		}
 	})
+}
+
+func (h *history) drop(c *change, baseline residue.Baseline) {
+	if len(baseline.Findings) == 0 || len(c.findings) == 0 {
+		return
+	}
+	// A file that has changed again since its scan keeps its findings.
+	if data, ok := h.content(c); ok && source.SumOf(data) == c.sum {
+		c.findings = baseline.Drop(c.findings, source.Text(data))
+	}
+}
+
+// earlier returns what git has of a file from before the turn, under any name. What
+// only the snapshot has of another name is applied at once.
+func (h *history) earlier(c *change, gone []*change) (older []git.Blob) {
+	if _, moved := h.moved[c.name]; moved || c.before.Time == 0 {
+		older = append(older, h.base(c))
+	}
+	for _, from := range renamedFrom(c, gone) {
+		if h.drop(c, from.before.Residue); from.before.InGit() {
+			older = append(older, from.before.Blob)
+		}
+	}
+	return older
 }
 
 // renamedFrom returns the deleted files that a new one may have been, by the best evidence there is.

@@ -33,7 +33,7 @@ func brings(why string) bool {
 
 func (h *history) readMoves(ctx context.Context) (err error) {
 	h.own = map[string]git.Blob{}
-	if h.head == h.Head || h.head == "" {
+	if h.head == "" || h.head == h.Head && h.repo.LogSize() == h.Reflog {
 		return nil
 	}
 	moves := h.repo.Moves(h.Reflog)

@@ -4,6 +4,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -27,7 +28,7 @@ const (
 	MaxFile = 16 << 20
 	// A snapshot reads this much of the files that are already dirty.
 	snapshotBytes = 32 << 20
-	snapshotFiles = 2000
+	snapshotFiles = 500
 	maxMerged     = 64 << 10
 	// maxIgnored bounds the entries read in ignored folders that a deny rule names.
 	maxIgnored = 5000
@@ -98,16 +99,23 @@ func Take(ctx context.Context, project *policy.Project, book ledger.Ledger) (*Sn
 		return nil, err
 	}
 	s.Head, s.SHA256, s.Ignored = status.Head, status.SHA256, slices.Sorted(slices.Values(status.Ignored))
-	// Tracked files first: a flood of untracked ones must not use up the budget.
-	names := slices.Sorted(maps.Keys(status.Dirty))
-	tracked := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !status.Dirty[name].Tracked })
-	left := int64(snapshotBytes)
-	for _, name := range slices.Concat(tracked, guarded(project, status.Ignored), names) {
-		if _, done := s.Files[name]; done {
-			continue
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(status.Dirty)), guarded(project, status.Ignored)) {
+		s.Files[name] = s.stat(name)
+	}
+	// The newest files get the budget, as the likeliest to be worked on; tracked ones come first.
+	untracked := func(name string) int64 {
+		if status.Dirty[name].Tracked {
+			return 0
 		}
-		v := s.stat(name)
-		if v.Size <= left && len(s.Files) < snapshotFiles {
+		return 1
+	}
+	names := slices.SortedFunc(maps.Keys(s.Files), func(a, b string) int {
+		return cmp.Or(cmp.Compare(untracked(a), untracked(b)), cmp.Compare(s.Files[b].Time, s.Files[a].Time))
+	})
+	left := int64(snapshotBytes)
+	for _, name := range names[:min(len(names), snapshotFiles)] {
+		v := s.Files[name]
+		if v.Size <= left {
 			if data, ok := s.read(name, &v); ok {
 				left, v.Residue = left-v.Size, residue.Note(name, source.Text(data))
 				if status.Dirty[name].Tracked && v.Size <= maxMerged {

@@ -90,8 +90,9 @@ func (s *Snapshot) Compare(ctx context.Context, judge *policy.Judge, book ledger
 	var problems []Problem
 	for _, c := range slices.DeleteFunc(changes, (*change).clean) {
 		c.before.Residue, c.before.Lines = residue.Baseline{}, nil
-		_, committed := past.own[c.name]
-		problems = append(problems, Problem{c.ruling, c.findings, c.before, !c.after.Exists(), committed, c.sum})
+		_, own := past.own[c.name]
+		_, inHead := moved[c.name]
+		problems = append(problems, Problem{c.ruling, c.findings, c.before, !c.after.Exists(), own && inHead, c.sum})
 	}
 	return problems, nil
 }
@@ -128,7 +129,7 @@ func (s *Snapshot) changes(status git.Status, moved map[string]git.Delta, guarde
 			continue
 		case !wasNoted && !c.before.Exists() && s.wasIgnored(name) && !s.changedAt(name).After(s.Taken):
 			continue // it was there all along
-		case c.after.Time != 0 && (c.before.Exists() || c.head.ID != ""):
+		case c.after.Time != 0 && (c.before.ID != "" || c.head.ID != ""):
 			s.read(name, &c.after)
 		}
 		if !c.before.same(c.after) {
@@ -175,7 +176,7 @@ func (s *Snapshot) judge(c *change, project *policy.Project, record Record, agai
 	}
 	c.ruling = project.DecideName(c.name)
 	if c.ruling.MatchedBy == policy.ByLedger || c.ruling.Decision != policy.Allow && (!again || c.ruling.Decision == policy.Ask) && s.accounted(c, record) {
-		c.ruling = policy.Ruling{Path: c.name, Decision: policy.Allow}
+		c.ruling = c.ruling.Waived()
 	}
 	data, ok := s.content(c)
 	if !ok {

@@ -189,15 +189,15 @@ func annotation(level, path string, line int, title, text string) string {
 }
 
 func (o *auditOptions) conclude(t *plugin.Terminal, branch audit.Branch, r auditReport) {
-	verdict, rules := t.Paint(plugin.Good, "Passed"), "no policy file"
+	verdict, rules := t.Paint(plugin.Good, "Passed"), "has no policy file"
 	if r.Accepted {
 		verdict = t.Paint(plugin.Warning, "Accepted")
 	} else if r.Decision == policy.Deny {
 		verdict = t.Paint(plugin.Bad, "Failed")
 	}
 	if name := branch.Project.Saved().Name; name != "" {
-		rules = name
+		rules = "gave the policy in " + name
 	}
-	t.Printf("%s: %d out of scope, %d residue, %d for approval; files changed since %s, which has %s: %d.\n",
-		verdict, len(r.Denied), len(r.Findings), len(r.Approval), plugin.Printable(o.base), plugin.Printable(rules), len(branch.Files))
+	t.Printf("%s: %d out of scope, %d residue, %d for approval. Files changed by commits: %d.\n", verdict, len(r.Denied), len(r.Findings), len(r.Approval), len(branch.Files))
+	t.Printf("The base, %s, %s.\n", plugin.Printable(o.base), plugin.Printable(rules))
 }

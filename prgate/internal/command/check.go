@@ -84,6 +84,15 @@ func (r *checkReport) add(t *plugin.Terminal, ruling policy.Ruling, enforced pol
 
 func (r *checkReport) addCommand(t *plugin.Terminal, c *gate.Config, project *policy.Project, command gate.Command) {
 	r.Writes = command.Paths(project.Root())
+	// A folder is shown with the decision on the files in it.
+	folder := 0
+	for i, target := range command.Targets {
+		if top := &command.Targets[folder]; !target.Inside {
+			folder = i
+		} else if target.Decision != policy.Allow && top.Decision != policy.Deny {
+			top.Decision, top.MatchedBy, top.Why = target.Decision, target.MatchedBy, "because of "+target.Path
+		}
+	}
 	waived := false
 	for _, ruling := range reach.Rulings(command.Targets, func(t reach.Target) bool { return !t.Inside || t.Decision != policy.Allow }) {
 		r.add(t, ruling, c.Enforced(ruling))

@@ -86,7 +86,7 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 		rulings[i] = project.Decide(call.Dir, change.Path)
 		if call.Plan == nil && rulings[i].Decision != policy.Allow && isAlone(changes, i) &&
 			g.undoes(call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) }) {
-			rulings[i] = permit(rulings[i])
+			rulings[i] = rulings[i].Waived()
 		}
 	}
 	if denied := decided(rulings, policy.Deny); len(denied) > 0 {

@@ -29,6 +29,8 @@ func commandOutOfScope(denied []policy.Ruling, targets []reach.Target) string {
 		case t.Decision != policy.Deny:
 		case t.MatchedBy == policy.ByLedger && t.Write.Reach > writes.All && t.Inside:
 			return text + "To spare the ledger, name the folders to clean, or use git clean -x with -e " + strings.Split(t.Path, "/")[0] + "."
+		case t.MatchedBy == policy.ByLedger && (t.Inside || len(targets) > mostListed):
+			return text + "Run it again in a way that leaves the ledger out."
 		case t.MatchedBy == policy.ByAllowList && t.Write.Op == writes.Change && stamp(t.Real) == "":
 			return text + askInstead + " A scratch file may go in the temporary folder or a git-ignored path."
 		}
@@ -56,8 +58,11 @@ func scopeWarning(broke []write) string {
 // auditReport is for a turn that began at the commit head.
 func auditReport(problems []audit.Problem, head string, earlier bool) string {
 	var b strings.Builder
-	b.WriteString("prgate audit: these files changed during ")
-	b.WriteString(map[bool]string{false: "this turn", true: "an earlier turn"}[earlier] + ", and do not pass the policy.")
+	when := "this turn"
+	if earlier {
+		when = "an earlier turn"
+	}
+	b.WriteString("prgate audit: these changes, made during " + when + ", are outside the policy or add residue.")
 	var strays int
 	var residue []write
 	for _, p := range problems {
@@ -89,12 +94,12 @@ func strayLine(p audit.Problem, head string) string {
 		verb = "deleted"
 	}
 	if p.Committed {
-		verb, undo = verb+" and committed", undo+", then correct the commit"
+		verb, undo = verb+" and committed", undo+" (then correct the commit)"
 	}
 	if p.Decision == policy.Ask {
 		verb += " without approval"
 	}
-	return fmt.Sprintf("%s was %s: %s. To undo: %s.", p.Path, verb, p.Why, undo)
+	return fmt.Sprintf("%s was %s: %s. To undo: %s", p.Path, verb, p.Why, undo)
 }
 
 // operand spells a path for bash.

@@ -102,7 +102,7 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 		if t.Decision != policy.Allow && g.undoes(call.Caller, t.Ruling, func(was audit.Version) bool {
 			return !was.Exists() && t.Write.Op == writes.Remove || was.InGit() && t.Write.Op == writes.Restore
 		}) {
-			command.Targets[i].Ruling = permit(t.Ruling)
+			command.Targets[i].Ruling = t.Waived()
 		}
 	}
 	enforced := func(decision policy.Decision) []policy.Ruling {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
-	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/turns"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -121,7 +119,7 @@ func (g *gate) review(ctx context.Context, state *turns.State, caller plugin.Cal
 			state.Undo = map[string]turns.Undo{}
 		}
 		for _, p := range fresh {
-			state.Undo[p.Real] = turns.Undo{Was: p.Was, Sum: p.Sum}
+			state.Undo[p.Real] = turns.Undo{Was: p.Was, Stamp: stamp(p.Real)}
 		}
 		err = record(book, caller, "audit", entries[:min(len(entries), mostRecorded)])
 		if len(fresh) == 0 {
@@ -145,7 +143,7 @@ func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit
 	now := map[string]string{}
 	for _, p := range problems {
 		if p.Decision == policy.Ask && tree.Approved[p.Path] {
-			if p.Ruling = permit(p.Ruling); len(p.Findings) == 0 {
+			if p.Ruling = p.Waived(); len(p.Findings) == 0 {
 				continue
 			}
 		}
@@ -170,16 +168,7 @@ func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit
 // the audit reported, and that nobody has changed since.
 func (g *gate) undoes(caller plugin.Caller, r policy.Ruling, restores func(was audit.Version) bool) bool {
 	state := g.lock(caller)
-	undo, reported := state.Undo[filepath.Clean(r.Real)]
+	undo, reported := state.Undo[r.Real]
 	state.Unlock()
-	if !reported || !restores(undo.Was) {
-		return false
-	}
-	now, _ := source.Sum(r.Real) // empty for a deleted file, as in the report
-	return now == undo.Sum || undo.Sum == "" && (undo.Was.Exists() == (stamp(r.Real) == ""))
-}
-
-func permit(r policy.Ruling) policy.Ruling {
-	r.Decision, r.MatchedBy, r.Why = policy.Allow, "", ""
-	return r
+	return reported && undo.Stamp == stamp(r.Real) && restores(undo.Was)
 }

@@ -46,6 +46,7 @@ func TestAudit(t *testing.T) {
 		{"merge with an edit in it", diverged, "git merge -q --no-commit other; sed -i 9d package.json; git commit -qam x", "package.json"},
 		{"conflict", other + "sed -i 1s/.*/ours/ package.json; git commit -qam ours", "git merge -q other || true", ""},
 		{"squash merge", other, "git merge -q --squash other; git commit -qm x", ""},
+		{"own commit by way of a branch", "", "git checkout -qb b; echo x > README.md; git commit -qam x; git checkout -q main; git merge -q --squash b", "README.md"},
 		{"cherry-pick", diverged, "git cherry-pick other", ""},
 		{"rebase", diverged, "git rebase -q other", ""},
 		{"committed, then rebased", other, "echo x > tools/gen.js; git commit -qam x; git rebase -q other", "tools/gen.js"},

@@ -39,6 +39,12 @@ type Ruling struct {
 	Outside   bool   // Real is outside the project
 }
 
+// Waived returns the ruling with its objection dropped.
+func (r Ruling) Waived() Ruling {
+	r.Decision, r.MatchedBy, r.Why = Allow, "", ""
+	return r
+}
+
 // Decide judges a write to path, which if relative starts at the absolute folder dir.
 // Every name that the path has in the project, spelled or resolved, must pass.
 func (p *Project) Decide(dir, path string) Ruling {

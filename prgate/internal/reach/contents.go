@@ -20,7 +20,9 @@ import (
 const (
 	maxEntries = 200_000
 	maxRefused = 1000
-	maxAllowed = 200 // listed for the ledger's sake
+	// Past this, asking git whether the rest is ignored costs less than reading it.
+	quickEntries = 2000
+	maxAllowed   = 200 // listed for the ledger's sake
 )
 
 // A folder is a write that reaches the files below a name in the project.
@@ -46,7 +48,7 @@ func (j *judge) contents(t Target) bool {
 		return true
 	}
 	// An ignored folder is not entered, but the ledger may be in one.
-	if ledger, ok := toolcall.Within(j.project.Root(), j.ledger); ok && t.Write.From == "" && strings.HasPrefix(ledger, name+"/") {
+	if ledger, ok := toolcall.Within(j.project.Root(), j.ledger); ok && t.Write.From == "" && (name == "." || strings.HasPrefix(ledger, name+"/")) {
 		if _, err := os.Lstat(j.ledger); err == nil {
 			f.add(j.project.DecideName(ledger))
 		}
@@ -81,14 +83,14 @@ func (f *folder) walk() (filled bool) {
 		}
 		filled = true
 		r := f.project.DecideName(name)
-		if r.Decision != policy.Allow {
+		if r.Decision != policy.Allow || removes && visited > quickEntries {
 			switch holder := f.ignoredHolder(name); {
 			case removes && strings.HasSuffix(holder, "/") && !f.project.DeniesIn(strings.TrimSuffix(holder, "/")):
 				if strings.HasPrefix(f.name+"/", holder) {
 					return fs.SkipAll
 				}
 				return fs.SkipDir
-			case holder != "":
+			case holder != "" && r.Decision != policy.Allow:
 				r = f.project.Exempt().DecideName(name)
 			}
 		}

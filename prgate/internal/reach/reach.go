@@ -57,17 +57,12 @@ func Judge(ctx context.Context, project *policy.Project, dir, ledger string, all
 			t.Ruling = decide(project.Exempt(), dir, w.Spelled)
 		}
 		if t.Folder && t.Decision == policy.Ask && t.MatchedBy != policy.ByRoot { // the files in it are asked about
-			t.Ruling = allowed(t.Ruling)
+			t.Ruling = t.Waived()
 		}
 		j.targets[at] = t
 	}
 	j.exemptIgnored(dir)
 	return j.targets
-}
-
-func allowed(r policy.Ruling) policy.Ruling {
-	r.Decision, r.MatchedBy, r.Why = policy.Allow, "", ""
-	return r
 }
 
 func isFolder(path string) bool {

@@ -26,8 +26,8 @@ type Tree struct {
 
 // An Undo is how a reported file was before.
 type Undo struct {
-	Was audit.Version
-	Sum string // of what was reported; once the file is otherwise, it is no longer only the turn's
+	Was   audit.Version
+	Stamp string // of the file as reported; once the file is otherwise, it is no longer only the turn's
 }
 
 // State is one conversation's.

@@ -61,7 +61,7 @@ func state(t *rapid.T, root string) map[string]string {
 		info, err := d.Info()
 		if err == nil {
 			data, _ := os.ReadFile(filepath.Join(root, name)) // a link may dangle
-			files[name] = fmt.Sprint(info.Mode(), data)
+			files[name] = fmt.Sprint(info.Mode(), string(data))
 		}
 		return err
 	})

@@ -74,7 +74,7 @@ func TestTheModelUndoesWhatASubagentAndAProgramDid(t *testing.T) {
 	})
 	told := expectTold(t, chat, "package.json was changed")
 	_, restore, _ := strings.Cut(told, "To undo: ")
-	restore, _, _ = strings.Cut(restore, ".\n")
+	restore, _, _ = strings.Cut(restore, "\n")
 	expect.Success(t, chat.Call(harness.Bash(restore)))
 	expectUntold(t, chat)
 
