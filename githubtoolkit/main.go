@@ -2,21 +2,28 @@
 package main
 
 import (
+	_ "embed"
 	"os"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/account"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/find"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/guidance"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/issues"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/pill"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/pulls"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/raw"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/releases"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/repos"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/runs"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/settings"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/shellgit"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/update"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
+
+//go:embed client.js
+var client string
 
 func table() []action.Tool {
 	return []action.Tool{
@@ -38,7 +45,15 @@ func features(config settings.Config) (plugin.Features, error) {
 		return plugin.Features{}, err
 	}
 	tools, err := kit.Tools(table()...)
-	return plugin.Features{Tools: tools, Doctor: account.Doctor(kit), Start: update.Installed(plugin.Version()).Notice(kit, os.Stderr)}, err
+	return plugin.Features{
+		Tools:  tools,
+		Guard:  shellgit.Guard(kit.Run),
+		Prompt: guidance.Prompt(config),
+		Skills: guidance.Skills(config),
+		Routes: pill.Routes(kit),
+		Doctor: account.Doctor(kit),
+		Start:  update.Installed(plugin.Version()).Notice(kit, os.Stderr),
+	}, err
 }
 
 func main() {
@@ -48,6 +63,8 @@ func main() {
 		Bundle:  "dsh-github-toolkit",
 		Row:     "github-toolkit",
 		New:     features,
+		Client:  client,
+		Clashes: map[string]string{"dsh-github-gate": "github_pr"},
 
 		Commands: []plugin.Command[settings.Config]{account.LoginCommand()},
 	}.Main())

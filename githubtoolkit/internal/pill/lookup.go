@@ -1,0 +1,121 @@
+package pill
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/pulls"
+)
+
+const (
+	lookupEvery = time.Minute
+	lookupLimit = 20 * time.Second
+	keptFor     = time.Hour // after a branch's last lookup
+)
+
+// How the latest lookup went.
+const (
+	lookupPending = "pending" // the first has not ended
+	lookupDone    = "done"
+	lookupFailed  = "failed"
+	lookupNoToken = "no-token"
+	lookupNone    = "none" // there is no branch, or no GitHub remote
+)
+
+// A finding is what is known of a branch's pull request.
+type finding struct {
+	Pull   *pulls.Summary `json:"pr"`
+	Lookup string         `json:"lookup"`
+}
+
+// lookups lets all tabs share one lookup a minute for each branch, however it ends.
+type lookups struct {
+	mu    sync.Mutex
+	byKey map[string]*lookup
+}
+
+type lookup struct {
+	finding
+	running bool
+	ended   time.Time
+}
+
+// get returns what is known without waiting, and starts find if that is due.
+func (l *lookups) get(key string, find func() finding) finding {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	entry := l.byKey[key]
+	if entry == nil {
+		if l.byKey == nil {
+			l.byKey = map[string]*lookup{}
+		}
+		maps.DeleteFunc(l.byKey, func(_ string, old *lookup) bool { return !old.running && time.Since(old.ended) > keptFor })
+		entry = &lookup{finding: finding{Lookup: lookupPending}}
+		l.byKey[key] = entry
+	}
+	if !entry.running && time.Since(entry.ended) >= lookupEvery {
+		entry.running = true
+		go func() {
+			found := find()
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			if found.Lookup == lookupFailed && entry.Pull != nil {
+				found.Pull = entry.Pull
+			}
+			*entry = lookup{finding: found, ended: time.Now()}
+		}()
+	}
+	return entry.finding
+}
+
+// lookUp makes at most one request. It ignores defaultRepo, where a branch of the
+// same name would be another project's.
+func lookUp(ctx context.Context, call *action.Call, c checkout) finding {
+	remotes, err := call.Remotes(ctx)
+	if err != nil {
+		return finding{Lookup: lookupNone}
+	}
+	place := remotes[0].Place
+	if remotes[0].Default != nil {
+		place = *remotes[0].Default
+	}
+	repo, err := call.At(ctx, place)
+	if err != nil || !repo.API.HasToken() {
+		return finding{c.fetchedPull(ctx), lookupNoToken}
+	}
+	pull, err := pulls.ForBranch(api.Once(ctx), call, repo, c.head)
+	if err != nil {
+		return finding{c.fetchedPull(ctx), lookupFailed}
+	}
+	if pull != nil && !isWebLink(pull.URL) {
+		pull.URL = ""
+	}
+	return finding{pull, lookupDone}
+}
+
+func isWebLink(link string) bool {
+	u, err := url.Parse(link)
+	return err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http")
+}
+
+// fetchedPull returns just the number of a pull request that the branch follows, or
+// whose fetched ref is at HEAD, or nil.
+func (c checkout) fetchedPull(ctx context.Context) *pulls.Summary {
+	// Either fails where there is nothing to find.
+	followed, _ := c.inspect(ctx, "config", "--get", "branch."+c.head+".merge")
+	fetched, _ := c.inspect(ctx, "for-each-ref", "--points-at=HEAD", "--format=%(refname)", "refs/pull/*/head", "refs/remotes/*/pull/*/head")
+	for _, ref := range strings.Fields(followed + "\n" + fetched) {
+		_, rest, _ := strings.Cut(ref, "/pull/")
+		if number, err := strconv.Atoi(strings.TrimSuffix(rest, "/head")); err == nil && number > 0 && !strings.HasPrefix(ref, "refs/heads/") {
+			return &pulls.Summary{Number: number}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package shellgit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
+)
+
+var powerShellToken = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		skipped = "<#.*?#>|#[^\n]*|`\r?\n"
+		here    = `@'\r?\n.*?\n'@|@"\r?\n.*?\n"@`
+		word    = "(?:'[^']*'|\"(?:`.|[^\"`])*\"|`[^\r\n]|[^\\s;|&(){}=,'\"`])+"
+	)
+	return regexp.MustCompile(`(?s)(` + skipped + `)|([\n;|&(){}])|` + here + `|=|` + word)
+})
+
+// asBash rewrites PowerShell as one quoted bash command for each statement, so that
+// one set of rules judges both. It reads words and separators, not grammar.
+func asBash(text string) string {
+	var out strings.Builder
+	var words []string
+	flush := func() {
+		out.WriteString(strings.Join(words, " ") + "\n")
+		words = nil
+	}
+	plain := strings.NewReplacer("`", "", "'", "", `"`, "", `\`, "/")
+	glued := false // the last token was an = inside a word
+	for _, at := range powerShellToken().FindAllStringSubmatchIndex(text, -1) {
+		token := text[at[0]:at[1]]
+		word := quote(plain.Replace(token))
+		if token[0] == '$' {
+			word = `"$unknown"`
+		} else if len(token) > 1 && strings.ContainsAny(token[:1], `'"`) && token[0] == token[len(token)-1] {
+			word = quote(strings.ReplaceAll(token[1:len(token)-1], `\`, "/")) // inner quotes may be a nested script's
+		}
+		switch {
+		case at[2] >= 0:
+		case at[4] >= 0, token == "=" && len(words) == 1:
+			flush()
+		case len(words) > 0 && (token == "=" || glued):
+			words[len(words)-1] += word
+		case len(words) > 0 || token != "." && !strings.EqualFold(token, "return"):
+			words = append(words, word)
+		}
+		glued = token == "="
+	}
+	flush()
+	return out.String()
+}
+
+// windowsInner returns the command line that one of Windows' wrappers runs, or "".
+func windowsInner(c *shell.Command) string {
+	var words []string
+	for _, arg := range c.Args {
+		words = append(words, arg.Text)
+	}
+	among := func(flags string) func(string) bool {
+		return func(word string) bool { return slices.Contains(strings.Fields(flags), strings.ToLower(word)) }
+	}
+	switch c.Name {
+	case "pwsh", "powershell", "cmd", "iex", "invoke-expression":
+		return strings.Join(words[slices.IndexFunc(words, among("-c -command /c /k"))+1:], " ")
+	case "start-process", "saps", "start":
+		return strings.Join(slices.DeleteFunc(words, among("-filepath -argumentlist -args -wait -nonewwindow -passthru")), " ")
+	}
+	return ""
+}
