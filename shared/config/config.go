@@ -8,6 +8,7 @@
 //	enum     the allowed strings, separated by commas
 //	min, max bounds of a number
 //	secret   "true" keeps the value out of every message
+//	loose    "true" lets a string take any other value, such as 12, as its JSON
 //
 // Every key is optional. A struct with a method Validate() error is also checked
 // by that. Functions here panic on a struct whose tags are malformed.

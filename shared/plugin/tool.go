@@ -25,6 +25,10 @@ type Tool struct {
 	// reaches it, so that it can say why it is switched off.
 	Unlisted bool
 
+	// Needless lists arguments that an action of a [NewActionTool] does not take, but
+	// that mislead nobody. They are dropped, where others are refused.
+	Needless []string
+
 	name, doc   string
 	readOnly    bool
 	readActions []string

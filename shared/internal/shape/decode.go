@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -130,14 +131,29 @@ func unknownKey(prefix, given string, valid []string) error {
 		prefix+given, prefix+Nearest(given, valid), strings.Join(valid, ", "))
 }
 
+// SameChoice reports whether two words differ only in letter case and in how their
+// parts are joined, as REQUEST_CHANGES and request-changes do.
+func SameChoice(a, b string) bool {
+	bare := func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}
+	return strings.EqualFold(strings.Map(bare, a), strings.Map(bare, b))
+}
+
 func respell(s *jsonschema.Schema, value any) any {
 	text, ok := value.(string)
-	if !ok {
+	if !ok && s.Format == anyJSON && value != nil {
+		data, _ := json.Marshal(value) // it came from JSON
+		return string(data)
+	} else if !ok {
 		return value
 	}
 	text = strings.ToLower(strings.TrimSpace(text))
 	for _, choice := range s.Enum {
-		if strings.EqualFold(choice.(string), text) {
+		if SameChoice(choice.(string), text) {
 			return choice
 		}
 	}
@@ -147,6 +163,7 @@ func respell(s *jsonschema.Schema, value any) any {
 			return truth
 		}
 	case "integer", "number":
+		text = strings.TrimPrefix(text, "#")
 		if n, err := strconv.ParseFloat(text, 64); err == nil && json.Valid([]byte(text)) {
 			return n
 		}

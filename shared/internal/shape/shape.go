@@ -18,7 +18,7 @@ import (
 )
 
 // Of returns the schema of struct type t, refined by the tags doc, default,
-// enum, min, max and secret. It panics on a bad declaration. The
+// enum, min, max, secret and loose. It panics on a bad declaration. The
 // properties are shared between schemas, so clone one before changing it.
 func Of(t reflect.Type) *jsonschema.Schema {
 	if t.Kind() != reflect.Struct {
@@ -99,12 +99,18 @@ func pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
+// anyJSON is the Format of a string that takes any other value as its JSON.
+const anyJSON = "json"
+
 func applyTags(s *jsonschema.Schema, tag reflect.StructTag) error {
 	s.Description = tag.Get("doc")
 	s.WriteOnly = tag.Get("secret") == "true"
 	scalar := s
 	if s.Items != nil {
 		scalar = s.Items
+	}
+	if tag.Get("loose") == "true" {
+		cmp.Or(s.AdditionalProperties, scalar).Format = anyJSON
 	}
 	if list, ok := tag.Lookup("enum"); ok {
 		for word := range strings.SplitSeq(list, ",") {
