@@ -12,6 +12,7 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/credential"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -74,13 +75,36 @@ func noToken(kit *action.Kit, host api.Host) string {
 	return fmt.Sprintf("no token was found for %s; the person can %s", host.Name, strings.Join(ways, ", or "))
 }
 
-func status(ctx context.Context, c *action.Call, in hostInput) (plugin.Result, error) {
+type statusInput struct {
+	storeInput
+	GitCredential bool `json:"gitCredential,omitempty" doc:"status: ask git's helper too; login: make gh that helper"`
+}
+
+// also notes whether the places that the call asks about hold a token. It sends none
+// of them, since another name in the store may be another host's.
+func (in statusInput) also(ctx context.Context, c *action.Call, host api.Host) error {
+	has := map[bool]string{true: "has a", false: "has no"}
+	if in.GitCredential {
+		c.Note("git's credential helper %s token for %s.", has[c.Chain.Ask(ctx, credential.GitHelper, host).Token != ""], host.Name)
+	}
+	name, err := in.ref(c.Kit, host)
+	if err != nil || in.Ref == "" {
+		return err
+	}
+	value, _, err := plugin.Credential(ctx, name)
+	if err == nil {
+		c.Note("DSH's credential store %s token as %s.", has[value != ""], name)
+	}
+	return err
+}
+
+func status(ctx context.Context, c *action.Call, in statusInput) (plugin.Result, error) {
 	host, err := in.host(c.Kit)
 	if err != nil {
 		return plugin.Result{}, err
 	}
 	found, err := c.Credential(ctx, host)
-	if err != nil {
+	if err := cmp.Or(err, in.also(ctx, c, host)); err != nil {
 		return plugin.Result{}, err
 	}
 	if found.Token == "" {

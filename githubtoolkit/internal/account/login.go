@@ -22,7 +22,6 @@ const deviceTimeout = 20 * time.Minute
 type storeInput struct {
 	hostInput
 	Ref string `json:"ref,omitempty" doc:"Name in DSH's store"`
-	action.Gated
 }
 
 // ref returns the name of host's token in DSH's store, or "" if the store is not
@@ -44,7 +43,8 @@ type loginInput struct {
 	Token string `json:"token,omitempty" secret:"true"`
 	storeInput
 	Protocol      string `json:"protocol,omitempty" enum:"https,ssh" doc:"For gh"`
-	GitCredential bool   `json:"gitCredential,omitempty" doc:"Make gh git's helper"`
+	GitCredential bool   `json:"gitCredential,omitempty"`
+	action.Gated
 }
 
 // A keeper says where a new token goes.

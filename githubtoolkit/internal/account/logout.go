@@ -10,8 +10,13 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
+type logoutInput struct {
+	storeInput
+	action.Gated
+}
+
 // logout forgets the tokens that login can keep. With ref, it leaves gh alone.
-func logout(ctx context.Context, c *action.Call, in storeInput) (action.Plan, error) {
+func logout(ctx context.Context, c *action.Call, in logoutInput) (action.Plan, error) {
 	k := keeper{kit: c.Kit}
 	var err error
 	if k.host, err = in.host(c.Kit); err != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -87,4 +89,29 @@ func (c *Call) bound(result plugin.Result) plugin.Result {
 	result.Text = prose.Cut(whole, max(c.Config.MaxOutputBytes-len(tail), 0)) + tail
 	result.Truncated, result.SpillPath = true, path
 	return result
+}
+
+// Writable fails in DSH's read-only mode. It is for a plan whose Writes do not show that it writes.
+func (c *Call) Writable() error {
+	if c.Caller.Sandbox == "read-only" {
+		return errors.New("this conversation is in read-only mode, so no local file may be written; ask the person to change the mode")
+	}
+	return nil
+}
+
+// InGitDir reports whether a path lies in a .git folder, where a file can make git run code.
+func InGitDir(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(part string) bool {
+		return strings.EqualFold(strings.TrimRight(part, ". "), ".git") // Windows drops those endings
+	})
+}
+
+// Unjudged returns a file of now that guards did not see among judged, or "". Both are sorted.
+func Unjudged(judged, now []string) string {
+	for _, file := range now {
+		if _, found := slices.BinarySearch(judged, file); !found {
+			return file
+		}
+	}
+	return ""
 }

@@ -22,14 +22,17 @@ type Plan struct {
 	// Do says what happens to which target, such as `Comment on issue #4 "Crash"`.
 	// Pass other people's words through [prose.Gist] or [prose.Line].
 	Do string
-	// Repo is named with its visibility and any rename, unless Do has its Label.
-	// It is nil if none is involved.
+	// Repo is named with its visibility and any rename. It is nil if none is involved.
 	Repo *Repo
+	// RepoInDo says that Do has the repository's Label already.
+	RepoInDo bool
 	// Detail is optional, such as "by squash at 1a2b3c4, with checks passing".
 	Detail string
-	// Text is all the text that is sent. Guards judge it, and the question has the
-	// gist of each part.
-	Text []string
+	// Text and Shown are all the text that is sent, and guards judge both. The question
+	// gains the gist of each part of Text, while Do or Detail shows those of Shown.
+	Text, Shown []string
+	// Settled says that nothing is left to write. Nobody is asked, and Act can only read.
+	Settled bool
 	// Reads and Writes are the local paths used. [Call.Body] adds its file itself.
 	Reads, Writes []string
 	// Timeout, if set, is Act's limit when the call gives no timeoutMs.
@@ -50,7 +53,7 @@ func (c *Call) plan(ctx context.Context, gated bool, draft func(context.Context)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	p, err := draft(ctx)
-	if err == nil && gated {
+	if gated = gated && !p.Settled; err == nil && gated {
 		err = c.ready(ctx, p)
 	}
 	if err != nil {
@@ -58,7 +61,7 @@ func (c *Call) plan(ctx context.Context, gated bool, draft func(context.Context)
 	}
 	return plugin.Plan{
 		Question: c.scrub(p.question()), Advice: c.advice(gated), Waived: !gated || c.entry.waived(),
-		Reads: slices.Concat(c.reads, p.Reads), Writes: p.Writes, Text: strings.Join(p.parts(), "\n"),
+		Reads: slices.Concat(c.reads, p.Reads), Writes: p.Writes, Text: p.sent(),
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			if gated {
 				ctx = api.AllowWrites(ctx)
@@ -70,7 +73,7 @@ func (c *Call) plan(ctx context.Context, gated bool, draft func(context.Context)
 
 // ready refuses a write that could not or must not run.
 func (c *Call) ready(ctx context.Context, p Plan) error {
-	if text := strings.Join(p.Text, "\n"); c.scrub(text) != text {
+	if text := p.sent(); c.scrub(text) != text {
 		return errors.New("the text holds the GitHub token, so it was not sent; take the token out")
 	}
 	if p.Repo == nil {
@@ -90,30 +93,23 @@ func NeedToken(client *api.Client) error {
 	return fmt.Errorf("this needs a token, and none was found for %s; github_auth probe says how to add one", client.Host.Name)
 }
 
-func (p Plan) parts() []string {
-	return slices.DeleteFunc(slices.Clone(p.Text), func(text string) bool { return text == "" })
+func (p Plan) sent() string { return strings.Join(filled(slices.Concat(p.Shown, p.Text)), "\n") }
+
+func filled(texts []string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
 }
 
 func (p Plan) question() string {
-	const most = 8
 	question := p.Do
-	if p.Repo != nil && !strings.Contains(p.Do, " "+p.Repo.Label()) {
+	if p.Repo != nil && !p.RepoInDo {
 		question += " in " + p.Repo.Label()
 	}
 	if p.Detail != "" {
 		question += ", " + p.Detail
 	}
-	var gists []string
-	for _, text := range p.parts() {
-		if gist := prose.Gist(text); !strings.Contains(question, gist) && !strings.HasSuffix(question, ": "+prose.Line(text, 0)) {
-			gists = append(gists, gist)
-		}
-	}
-	if len(gists) > most {
-		gists = append(gists[:most], fmt.Sprintf("and %d more", len(gists)-most))
-	}
-	if len(gists) > 0 {
-		question += ": " + strings.Join(gists, ", ")
+	separator := ": "
+	for _, text := range filled(p.Text) {
+		question, separator = question+separator+prose.Gist(text), ", "
 	}
 	return question + "?"
 }

@@ -35,7 +35,7 @@ func NewKit(c settings.Config) (*Kit, error) {
 		}
 	}
 	chain, run := credential.Chain{Config: c, Home: home}, program.Runner{Config: c}
-	return &Kit{Config: c, Chain: chain, Run: run, Locate: locate.Locator{Chain: chain, Run: run}, Pool: api.NewPool()}, nil
+	return &Kit{Config: c, Chain: chain, Run: run, Locate: locate.Locator{Chain: chain, Run: run}, Pool: api.NewPool(c.Proxy)}, nil
 }
 
 // entry is an action in its tool, under a config.
@@ -65,6 +65,7 @@ func (k *Kit) Tools(table ...Tool) ([]plugin.Tool, error) {
 		for _, action := range tool.Actions {
 			declared := action.declare(entry{k, tool.id(action), action.kind})
 			declared.Unlisted = !k.Config.AllowDestructive && action.kind != KindRead && action.kind != KindLocal
+			declared.Needless = []string{"confirm"}
 			actions = append(actions, declared)
 			if declared.Unlisted && action.readOnly != nil {
 				// It only lends its schema: a call reaches the first action of a name.

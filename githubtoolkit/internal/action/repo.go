@@ -3,8 +3,10 @@ package action
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,6 +139,28 @@ func (r *Repo) Rename(fullName string) {
 		r.call.Note("%s has been renamed to %s.", r.former, fullName)
 	}
 	r.Owner, r.Name = now.Owner, now.Name
+}
+
+// File reads a file of the repository, such as Path("readme"). An empty ref is the default branch.
+func (r *Repo) File(ctx context.Context, path api.Path, ref string) ([]byte, error) {
+	request := api.Request{Path: path, Accept: "application/vnd.github.raw"}
+	if ref != "" {
+		request.Query = url.Values{"ref": {ref}}
+	}
+	var body []byte
+	reply, err := r.API.Do(ctx, request, &body)
+	if err != nil {
+		return nil, err
+	}
+	// A server that passes over the media type wraps the file in JSON.
+	var wrapped struct {
+		Encoding string
+		Content  []byte
+	}
+	if strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") && json.Unmarshal(body, &wrapped) == nil && wrapped.Encoding == "base64" {
+		return wrapped.Content, nil
+	}
+	return body, nil
 }
 
 // Visibility is public, private or internal.

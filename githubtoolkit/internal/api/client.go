@@ -42,10 +42,12 @@ func (c *Client) Moved() bool { return c.moved.Load() }
 // Lost reports whether the outcome of a write is unknown.
 func (c *Client) Lost() bool { return c.lost.Load() }
 
+// Anything shorter is no token, and would match ordinary words.
+const shortestToken = 8
+
 // Scrub removes the token from text.
 func (c *Client) Scrub(text string) string {
-	const shortest = 8 // anything shorter is no token, and would match ordinary words
-	if len(c.token) < shortest {
+	if len(c.token) < shortestToken {
 		return text
 	}
 	return strings.ReplaceAll(text, c.token, "[token]")

@@ -55,7 +55,7 @@ func Status(err error) int {
 
 func (c *Client) refusal(req *http.Request, resp *http.Response, body []byte) *Error {
 	e := &Error{Status: resp.StatusCode, Body: body, request: describe(req)}
-	e.Message = prose.Line(c.Scrub(cmp.Or(reason(body), http.StatusText(e.Status))), 600)
+	e.Message = prose.Line(cmp.Or(reason(body), http.StatusText(e.Status)), 600)
 	switch e.RetryAfter = retryAfter(resp, e.Message); {
 	case e.RetryAfter > 0:
 		e.advice = c.rateAdvice(e.RetryAfter)

@@ -63,7 +63,7 @@ func (c *Client) graphQLRefusal(items []gh.GraphQLErrorItem) *Error {
 	for _, item := range items {
 		messages = append(messages, item.Message)
 	}
-	e := &Error{Status: http.StatusOK, Type: items[0].Type, Message: prose.Line(c.Scrub(strings.Join(messages, "; ")), 600)}
+	e := &Error{Status: http.StatusOK, Type: items[0].Type, Message: prose.Line(strings.Join(messages, "; "), 600)}
 	switch e.Type {
 	case "RATE_LIMITED", "RATE_LIMIT":
 		e.RetryAfter, e.advice = time.Minute, c.rateAdvice(time.Minute)

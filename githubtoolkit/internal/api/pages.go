@@ -95,7 +95,9 @@ func itemsOf[T any](page []byte, key string) (items []T, err error) {
 		if err := json.Unmarshal(page, &object); err != nil {
 			return nil, err
 		}
-		page = object[key]
+		if page = object[key]; page == nil {
+			return nil, fmt.Errorf("it has no %s", key)
+		}
 	}
 	err = json.Unmarshal(page, &items)
 	return items, err

@@ -35,7 +35,7 @@ func FuzzASegmentStaysOneSegment(f *testing.F) {
 	for _, seed := range []string{"c#", "..", "a/../b", "v1?x=1", "%2e%2e", "", "a b/é"} {
 		f.Add(seed)
 	}
-	c := NewPool().Client(NewHost(Public), "", "")
+	c := NewPool(nil).Client(NewHost(Public), "", "")
 	f.Fuzz(func(t *testing.T, name string) {
 		req, err := c.build(Request{Path: At("labels", name)})
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"sync/atomic"
 	"time"
 )
@@ -24,10 +25,10 @@ const (
 // A Pool holds the connections that all clients share.
 type Pool struct{ reads, writes http.RoundTripper }
 
-// NewPool returns a pool that uses the system's proxy and certificates.
-func NewPool() *Pool {
+// NewPool returns a pool that uses the system's certificates. proxy may be nil.
+func NewPool(proxy func(*http.Request) (*url.URL, error)) *Pool {
 	reads := http.DefaultTransport.(*http.Transport).Clone()
-	reads.MaxIdleConnsPerHost = 8
+	reads.Proxy, reads.MaxIdleConnsPerHost = proxy, 8
 	// net/http resends some requests on a reused or HTTP/2 connection, so each
 	// write gets a new HTTP/1 connection.
 	writes := &http.Transport{
@@ -126,7 +127,7 @@ func (c *Client) exchange(req *http.Request, write bool) (*http.Response, error)
 	}
 	var body []byte
 	if err == nil {
-		body, err = buffer(resp)
+		body, err = c.buffer(resp)
 	}
 	switch {
 	case err != nil && connected.Load():
@@ -146,7 +147,9 @@ func (c *Client) exchange(req *http.Request, write bool) (*http.Response, error)
 // ErrTooLarge is wrapped by the error for an answer beyond [MaxAnswer].
 var ErrTooLarge = errors.New("the answer is larger than 32 MiB; ask for less")
 
-func buffer(resp *http.Response) ([]byte, error) {
+// buffer reads an answer. The token is taken out here, before anything can cut it
+// in two or copy it into a result's data.
+func (c *Client) buffer(resp *http.Response) ([]byte, error) {
 	defer resp.Body.Close()
 	limit := int64(MaxAnswer)
 	if resp.StatusCode >= 300 {
@@ -155,6 +158,9 @@ func buffer(resp *http.Response) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
 	if len(body) > MaxAnswer {
 		return nil, ErrTooLarge
+	}
+	if len(c.token) >= shortestToken && bytes.Contains(body, []byte(c.token)) {
+		body = []byte(c.Scrub(string(body)))
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return body, err
@@ -218,10 +224,15 @@ func pause(ctx context.Context, wait time.Duration) bool {
 	if deadline, ok := ctx.Deadline(); wait <= 0 || wait > maxWait || ok && time.Until(deadline) < wait {
 		return false
 	}
+	return Sleep(ctx, wait) == nil
+}
+
+// Sleep waits, unless ctx ends first, and then returns its error.
+func Sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-time.After(wait):
-		return true
+		return nil
 	case <-ctx.Done():
-		return false
+		return ctx.Err()
 	}
 }

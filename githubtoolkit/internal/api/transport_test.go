@@ -47,7 +47,7 @@ func (s *server) client(t *testing.T) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewPool().Client(host, token, "the test")
+	return NewPool(nil).Client(host, token, "the test")
 }
 
 func (s *server) saw(t *testing.T, want ...string) {

@@ -56,6 +56,12 @@ type search struct {
 }
 
 func (in scope) search(ctx context.Context, c *action.Call, language, sort, order string) (s search, err error) {
+	if in.Owner != "" && in.Repo != "" && !strings.Contains(in.Repo, "/") {
+		in.Repo = in.Owner + "/" + in.Repo
+	}
+	if owner, _, _ := strings.Cut(in.Repo, "/"); strings.EqualFold(owner, in.Owner) {
+		in.Owner = ""
+	}
 	s = search{terms: split(in.Query), query: url.Values{"per_page": {strconv.Itoa(min(in.Limit, 100))}}, limit: in.Limit}
 	switch {
 	case order != "" && sort == "":
@@ -157,9 +163,7 @@ func report(found results, err error) (plugin.Result, error) {
 	if found.Total == 0 {
 		lines = []string{"No matches."}
 	}
-	for _, item := range found.Items {
-		lines = append(lines, item.String())
-	}
+	lines = append(lines, prose.Rows(found.Items)...)
 	if len(found.Items) < found.Total {
 		lines = append(lines, "More exist; narrow the query or raise limit.")
 	}

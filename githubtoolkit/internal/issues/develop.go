@@ -50,7 +50,7 @@ func develop(ctx context.Context, c *action.Call, in developInput) (action.Plan,
 	}
 	start := fmt.Sprintf("from %s at %.12s", topic.Name(base), refs.Base.Target)
 	return action.Plan{
-		Do: "Create the branch " + prose.Gist(name), Repo: i.repo, Detail: start + ", linked to " + i.target().String(), Text: []string{name},
+		Do: "Create the branch " + prose.Gist(name), Repo: i.repo, Detail: start + ", linked to " + i.target().String(), Shown: []string{name},
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			var data struct {
 				Made struct{ LinkedBranch struct{ Ref topic.Name } }

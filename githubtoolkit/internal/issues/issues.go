@@ -75,7 +75,9 @@ func (w which) find(ctx context.Context, c *action.Call, fields string) (*issue,
 	if err := topic.Query(ctx, repo, "$number:Int!", fields, map[string]any{"number": number}, &data); err != nil {
 		return nil, err
 	}
-	if data.Item.Kind != "Issue" {
+	if data.Item.Kind == "" {
+		return nil, fmt.Errorf("%s has no issue #%d; check number", repo, number)
+	} else if data.Item.Kind != "Issue" {
 		return nil, fmt.Errorf("%s#%d is a pull request; use github_pr", repo, number)
 	}
 	data.Item.repo = repo

@@ -23,7 +23,7 @@ type listInput struct {
 	Label     string `json:"label,omitempty"`
 	Assignee  string `json:"assignee,omitempty" doc:"Login or @me"`
 	Author    string `json:"author,omitempty"`
-	Milestone string `json:"milestone,omitempty" doc:"Title or number"`
+	Milestone string `json:"milestone,omitempty" loose:"true" doc:"Title or number"`
 	Search    string `json:"search,omitempty" doc:"GitHub search syntax"`
 }
 
@@ -79,7 +79,7 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 		return row{i.Number, i.Title, i.State, i.User, i.Labels, i.Assignees, i.Comments, i.UpdatedAt, i.URL}
 	})
 	return plugin.Result{
-		Text: topic.Listing(prose.Count(len(rows), "issue")+" in "+repo.String(), topic.Map(rows, row.String), more),
+		Text: prose.Listing(prose.Count(len(rows), "issue")+" in "+repo.String(), prose.Rows(rows), more),
 		Data: struct {
 			Issues []row `json:"issues"`
 			More   bool  `json:"more"`

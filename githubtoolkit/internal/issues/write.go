@@ -19,7 +19,7 @@ import (
 
 type triage struct {
 	Assignee  string `json:"assignee,omitempty"`
-	Milestone string `json:"milestone,omitempty"`
+	Milestone string `json:"milestone,omitempty" loose:"true"`
 }
 
 func (t triage) resolve(ctx context.Context, repo *action.Repo) (assignee string, stone milestone, err error) {
@@ -55,12 +55,13 @@ type createInput struct {
 	action.InRepo
 	Title string `json:"title"`
 	topic.Text
-	Labels []string `json:"labels,omitempty"`
+	topic.Labelled
 	triage
 	action.Gated
 }
 
 func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, error) {
+	in.Labels = in.All()
 	body, err := in.OrEmpty(c)
 	if err = cmp.Or(err, topic.CheckTitle(in.Title)); err != nil {
 		return action.Plan{}, err
@@ -85,7 +86,8 @@ func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, e
 		request.Milestone, details = &stone.Number, append(details, "for the milestone "+prose.Gist(stone.Title))
 	}
 	return action.Plan{
-		Do: "Create the issue " + prose.Gist(in.Title), Repo: repo, Detail: strings.Join(details, ", "), Text: append([]string{in.Title, body, assignee}, in.Labels...),
+		Do: "Create the issue " + prose.Gist(in.Title), Repo: repo, Detail: strings.Join(details, ", "),
+		Text: []string{body}, Shown: append([]string{in.Title, assignee}, in.Labels...),
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			var made restIssue
 			if err := repo.API.Send(ctx, http.MethodPost, repo.Path("issues"), request, &made); err != nil {

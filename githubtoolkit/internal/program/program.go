@@ -57,7 +57,7 @@ func (r Runner) Inspect(ctx context.Context, dir string, args ...string) (string
 		if err != nil && ExitCode(err) != 1 {
 			return "", err
 		}
-		for key := range strings.FieldsFuncSeq(keys, func(r rune) bool { return r == 0 }) {
+		for _, key := range Names(keys) {
 			blank := Setting{Key: key}
 			if strings.HasSuffix(key, ".required") {
 				blank.Value = "false"
@@ -73,6 +73,11 @@ func (r Runner) Inspect(ctx context.Context, dir string, args ...string) (string
 // is outside the sandbox. See [Authorize] for with.
 func (r Runner) Git(ctx context.Context, dir string, with []Setting, args ...string) (string, error) {
 	return r.git(ctx, argv.Command{Dir: dir, Args: args}, append([]Setting{{"core.fsmonitor", "false"}, {"core.hooksPath", os.DevNull}}, with...))
+}
+
+// Names splits and sorts the output of a git command that was given -z.
+func Names(listed string) []string {
+	return slices.Sorted(strings.FieldsFuncSeq(listed, func(r rune) bool { return r == 0 }))
 }
 
 // Authorize returns the settings with which git sends a token to addresses under

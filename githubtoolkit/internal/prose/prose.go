@@ -129,11 +129,19 @@ func joins(before, r rune) bool {
 // the length of the whole if it is cut. A cut text also shows its end.
 func Gist(text string) string {
 	const head, tail = 240, 60
-	line := []rune(strings.ReplaceAll(Line(text, 0), `"`, "'"))
+	line := []rune(strings.Map(unquote, Line(text, 0)))
 	if len(line) <= head+tail {
 		return `"` + string(line) + `"`
 	}
 	return fmt.Sprintf(`"%s … %s" (%d characters)`, string(line[:head]), string(line[len(line)-tail:]), utf8.RuneCountInString(text))
+}
+
+// unquote keeps a gist from seeming to end early, with a quote or one of its look-alikes.
+func unquote(r rune) rune {
+	if strings.ContainsRune(`"“”„‟″ʺ˝ˮ״❝❞〃〝〞＂`, r) {
+		return '\''
+	}
+	return r
 }
 
 // Count returns a number and its noun, such as "1 file" or "2 files". plural is
@@ -143,4 +151,33 @@ func Count(n int, noun string, plural ...string) string {
 		noun = cmp.Or(append(plural, noun+"s")...)
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// Some lists the first few of many items, and counts the rest.
+func Some(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Listing returns rows that hold others' text under a heading, and says whether more exist.
+func Listing(heading string, rows []string, more bool) string {
+	if len(rows) > 0 {
+		heading = strings.TrimSuffix(heading, ".") + ". " + Notice
+	}
+	lines := append([]string{heading}, rows...)
+	if more {
+		lines = append(lines, "More exist; raise limit or narrow the list.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Rows returns each item as text.
+func Rows[T fmt.Stringer](items []T) []string {
+	rows := make([]string, len(items))
+	for i, item := range items {
+		rows[i] = item.String()
+	}
+	return rows
 }

@@ -141,7 +141,7 @@ func requestReviewers(ctx context.Context, c *action.Call, in reviewersInput) (a
 	}
 	t, from := p.target(), "from "+topic.Quoted(names)
 	return action.Plan{
-		Do: "Request a review of " + t.String(), Repo: p.repo, Detail: from, Text: names,
+		Do: "Request a review of " + t.String(), Repo: p.repo, Detail: from, Shown: names,
 		Act: t.Act("Requested a review of "+t.Short()+" "+from+".", t.Send("request reviewers", http.MethodPost, p.path("requested_reviewers"), request)),
 	}, nil
 }

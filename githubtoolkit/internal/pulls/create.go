@@ -86,7 +86,7 @@ func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, e
 		detail += " (the head as GitHub has it, which differs from the local branch)"
 	}
 	return action.Plan{
-		Do: "Create the " + kind + " " + prose.Gist(title), Repo: pr.repo, Detail: detail, Text: []string{title, *body},
+		Do: "Create the " + kind + " " + prose.Gist(title), Repo: pr.repo, Detail: detail, Text: []string{*body}, Shown: []string{title},
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			var made github.PullRequest
 			err := pr.repo.API.Send(ctx, http.MethodPost, pr.repo.Path("pulls"), request, &made)
@@ -200,7 +200,7 @@ func (pr proposal) found(p *pull) plugin.Result {
 // settled is the plan for a pull request that exists. It writes nothing.
 func (pr proposal) settled(p *pull) action.Plan {
 	return action.Plan{
-		Do: "Create nothing, and return the pull request that is already open", Repo: pr.repo, Detail: pr.String(),
+		Do: "Return the pull request that is already open", Repo: pr.repo, Settled: true,
 		Act: func(context.Context) (plugin.Result, error) { return pr.found(p), nil },
 	}
 }
@@ -217,11 +217,16 @@ func (pr proposal) fill(ctx context.Context, wanted bool) (title, body string, e
 	type commit struct{ Message string }
 	var data struct {
 		Ref struct {
-			Compare struct{ Commits topic.Connection[commit] }
+			Compare *struct{ Commits topic.Connection[commit] }
 		}
 	}
 	err = topic.Query(ctx, pr.repo, "$base:String!,$head:String!", "ref(qualifiedName:$base){compare(headRef:$head){commits(first:100){totalCount nodes{message}}}}",
 		map[string]any{"base": "refs/heads/" + pr.base, "head": pr.label()}, &data)
+	if data.Ref.Compare == nil && !wanted {
+		return "", "", nil // GitHub will say if there is nothing to merge
+	} else if data.Ref.Compare == nil {
+		return "", "", cmp.Or(err, errors.New("GitHub did not list the commits; give title and body, without fill"))
+	}
 	commits := data.Ref.Compare.Commits
 	switch {
 	case err != nil || len(commits.Nodes) == 0:

@@ -79,7 +79,7 @@ type listData struct {
 }
 
 func (d listData) text(heading string) string {
-	return topic.Listing(heading, topic.Map(d.Pulls, Summary.row), d.More)
+	return prose.Listing(heading, topic.Map(d.Pulls, Summary.row), d.More)
 }
 
 func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, error) {
@@ -112,7 +112,7 @@ func (in listInput) collect(ctx context.Context, c *action.Call, repo *action.Re
 		}
 		err = fetch(map[string]any{"size": size, "after": after}, &page)
 		for _, p := range page.Nodes {
-			if topic.Holds(repo, p.URL) && (!hasOwner || strings.EqualFold(p.headOwner(), owner)) {
+			if (in.Search == "" || topic.Holds(repo, p.URL)) && (!hasOwner || strings.EqualFold(p.headOwner(), owner)) {
 				data.Pulls = append(data.Pulls, summarize(p, err != nil))
 			}
 		}

@@ -16,7 +16,7 @@ import (
 type mergeInput struct {
 	which
 	SHA         string `json:"sha,omitempty"`
-	MergeMethod string `json:"mergeMethod,omitempty" enum:"merge,squash,rebase" doc:"Default: the repository's"`
+	MergeMethod string `json:"mergeMethod,omitempty" enum:"merge,squash,rebase" doc:"Default merge, if allowed"`
 	Subject     string `json:"subject,omitempty"`
 	topic.Text
 	DeleteBranch bool `json:"deleteBranch,omitempty" doc:"On GitHub only"`
@@ -30,6 +30,7 @@ type merger struct {
 	call    *action.Call
 	request mergeRequest
 	stacked bool
+	alone   bool         // no other pull request is merged with it
 	cleanup *action.Repo // holds the branch to delete, if any
 }
 
@@ -62,7 +63,11 @@ func merge(ctx context.Context, c *action.Call, in mergeInput) (action.Plan, err
 	}
 	m := &merger{pull: p, call: c, request: mergeRequest{SHA: p.HeadRefOid, Title: in.Subject, Message: body}}
 	details := []string{fmt.Sprintf("from %s at %.12s into %s", p.head(), p.HeadRefOid, p.base()), "through the merge queue"}
-	if !p.IsMergeQueueEnabled {
+	if p.IsMergeQueueEnabled {
+		if err := p.queueTakes(ctx, in.MergeMethod); err != nil {
+			return action.Plan{}, err
+		}
+	} else {
 		if m.request.Method, err = p.method(ctx, in.MergeMethod); err != nil {
 			return action.Plan{}, err
 		}
@@ -85,9 +90,9 @@ func merge(ctx context.Context, c *action.Call, in mergeInput) (action.Plan, err
 	if err := p.repo.API.Get(ctx, p.path(), nil, &rest); err != nil {
 		return action.Plan{}, err
 	}
-	if m.stacked = rest.Stack != nil; m.stacked {
+	if m.stacked, m.alone = rest.Stack != nil, rest.Stack == nil || rest.Stack.Position == 1; m.stacked {
 		m.request.Bypass = in.BypassRules
-		if rest.Stack.Position != 1 {
+		if !m.alone {
 			details = append(details, fmt.Sprintf("TOGETHER WITH every open pull request below it in its stack (it is number %d), all into %s", rest.Stack.Position, topic.Name(rest.Stack.Base.Ref)))
 		}
 	}
@@ -107,7 +112,7 @@ func merge(ctx context.Context, c *action.Call, in mergeInput) (action.Plan, err
 func (p *pull) standing(all checks) string {
 	text := "with " + all.String()
 	if failing := all.in(checksFailing); len(failing) > 0 {
-		text += ", failed: " + some(topic.Map(failing, func(one check) string { return prose.Gist(one.Name) }))
+		text += ", failed: " + prose.Some(topic.Map(failing, func(one check) string { return prose.Gist(one.Name) }), 8)
 	}
 	if p.ReviewDecision != "" {
 		text += ", reviews: " + topic.Words(p.ReviewDecision)
@@ -122,8 +127,8 @@ func (in mergeInput) obstacle(p *pull, body, standing string) error {
 		return fmt.Errorf("%s is a draft; use ready first", name)
 	case p.IsInMergeQueue:
 		return fmt.Errorf("%s is already in the merge queue, and not merged yet; nothing was changed", name)
-	case p.IsMergeQueueEnabled && (in.MergeMethod+in.Subject+body != "" || in.DeleteBranch || in.BypassRules):
-		return fmt.Errorf("%s has a merge queue, which merges later and in its own way; call again without mergeMethod, subject, body, deleteBranch and bypassRules", p.base())
+	case p.IsMergeQueueEnabled && (in.Subject+body != "" || in.DeleteBranch || in.BypassRules):
+		return fmt.Errorf("%s has a merge queue, which merges later and in its own way; call again without subject, body, deleteBranch and bypassRules", p.base())
 	case !p.IsMergeQueueEnabled && !in.BypassRules && (p.MergeStateStatus == "BLOCKED" || p.MergeStateStatus == "BEHIND"):
 		// With an admin's token GitHub would bypass them unasked.
 		return fmt.Errorf("%s, %s, is %s. Nothing was changed; meet the rules, or tell the person", name, standing, p.mergeState())
@@ -131,19 +136,31 @@ func (in mergeInput) obstacle(p *pull, body, standing string) error {
 	return nil
 }
 
-// method returns the one given, or else GitHub's default for this person, if the repository allows it.
-func (p *pull) method(ctx context.Context, given string) (string, error) {
-	var data struct {
-		Merge, Squash, Rebase bool
-		Preferred             string
+// queueTakes fails if a method is given, and the merge queue is known to use another.
+func (p *pull) queueTakes(ctx context.Context, given string) error {
+	if given == "" {
+		return nil
 	}
-	err := topic.Query(ctx, p.repo, "", "merge:mergeCommitAllowed squash:squashMergeAllowed rebase:rebaseMergeAllowed preferred:viewerDefaultMergeMethod", nil, &data)
+	var data struct {
+		MergeQueue struct{ Configuration struct{ MergeMethod string } }
+	}
+	_ = topic.Query(ctx, p.repo, "$base:String!", "mergeQueue(branch:$base){configuration{mergeMethod}}", map[string]any{"base": p.BaseRefName}, &data) // it then stays unknown
+	if own := strings.ToLower(data.MergeQueue.Configuration.MergeMethod); own != "" && own != given {
+		return fmt.Errorf("%s has a merge queue, which merges by %s and would ignore mergeMethod %s; leave it out", p.base(), own, given)
+	}
+	return nil
+}
+
+// method returns the one given, or else the first that the repository allows.
+func (p *pull) method(ctx context.Context, given string) (string, error) {
+	var data struct{ Merge, Squash, Rebase bool }
+	err := topic.Query(ctx, p.repo, "", "merge:mergeCommitAllowed squash:squashMergeAllowed rebase:rebaseMergeAllowed", nil, &data)
 	allows := map[string]bool{"merge": data.Merge, "squash": data.Squash, "rebase": data.Rebase}
 	allowed := slices.DeleteFunc([]string{"merge", "squash", "rebase"}, func(method string) bool { return !allows[method] })
-	switch method := cmp.Or(given, strings.ToLower(data.Preferred)); {
-	case err != nil || allows[method]:
-		return method, err
-	case given == "" && len(allowed) > 0:
+	switch {
+	case err != nil || allows[given] || len(allowed) == 0: // a repository allows at least one, so then it is unknown
+		return cmp.Or(given, "merge"), err
+	case given == "":
 		return allowed[0], nil
 	}
 	return "", fmt.Errorf("%s does not allow mergeMethod %s; it allows: %s", p.repo, given, topic.Join(allowed))

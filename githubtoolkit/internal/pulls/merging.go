@@ -71,12 +71,7 @@ func (m *merger) act(ctx context.Context) (plugin.Result, error) {
 // send merges directly where it can, as every server does. Queues and stacks take merge-async.
 func (m *merger) send(ctx context.Context) (result outcome, err error) {
 	if !m.IsMergeQueueEnabled && !m.stacked {
-		var direct github.PullRequestMergeResult
-		if err = m.repo.API.Send(ctx, http.MethodPut, m.path("merge"), m.request, &direct); err == nil && !direct.GetMerged() {
-			err = refused(direct.GetMessage())
-		}
-		result.Status, result.Details.SHA = "merged", direct.GetSHA()
-		return result, err
+		return m.direct(ctx)
 	}
 	if m.request.Action = "direct_merge"; m.IsMergeQueueEnabled {
 		m.request.Action = "merge_queue"
@@ -84,8 +79,10 @@ func (m *merger) send(ctx context.Context) (result outcome, err error) {
 	err = m.repo.API.Send(ctx, http.MethodPut, m.path("merge-async"), m.request, &result)
 	refusal := api.Refusal(err)
 	switch {
-	case api.Status(err) == http.StatusNotFound && !m.stacked:
-		// Enterprise Server lacks that address, so nothing has happened yet.
+	// Enterprise Server lacks that address, so nothing has happened yet.
+	case api.Status(err) == http.StatusNotFound && m.alone && !m.IsMergeQueueEnabled:
+		return m.direct(ctx)
+	case api.Status(err) == http.StatusNotFound && m.alone:
 		enqueue := m.mutate("enqueue", "enqueuePullRequest", map[string]any{"pullRequestId": m.ID, "expectedHeadOid": m.HeadRefOid})
 		return outcome{Status: "enqueued"}, enqueue.Run(ctx)
 	case refusal != nil && json.Unmarshal(refusal.Body, &result) == nil && result.Details.Message != "":
@@ -96,6 +93,17 @@ func (m *merger) send(ctx context.Context) (result outcome, err error) {
 	if result = m.await(ctx, result); result.Status == "failed" {
 		err = refused(result.Details.Message)
 	}
+	return result, err
+}
+
+func (m *merger) direct(ctx context.Context) (result outcome, err error) {
+	request := m.request
+	request.Action, request.Bypass = "", false
+	var answer github.PullRequestMergeResult
+	if err = m.repo.API.Send(ctx, http.MethodPut, m.path("merge"), request, &answer); err == nil && !answer.GetMerged() {
+		err = refused(answer.GetMessage())
+	}
+	result.Status, result.Details.SHA = "merged", answer.GetSHA()
 	return result, err
 }
 
@@ -112,10 +120,8 @@ func (m *merger) await(ctx context.Context, result outcome) outcome {
 	}
 	path := m.path("merge-async", result.Details.UUID)
 	for wait := 100 * time.Millisecond; result.Status == "pending"; wait = min(2*wait, 3*time.Second) {
-		select {
-		case <-ctx.Done():
-			return result
-		case <-time.After(wait):
+		if api.Sleep(ctx, wait) != nil {
+			break
 		}
 		var next outcome
 		if err := m.repo.API.Get(ctx, path, nil, &next); err == nil {

@@ -22,7 +22,7 @@ func Tool() action.Tool {
 		action.Read("diff", "Whole hunks with line numbers.", showDiff),
 		action.Read("checks", "With run and job ids.", showChecks),
 		action.Read("status", "The current branch's, yours, and those awaiting your review.", status),
-		action.Local("checkout", "Never discards local work.", checkout),
+		action.Local("checkout", "With number, branch is the local name. Never discards work.", checkout),
 		action.Write("create", "Push first: it never pushes or forks. Returns an existing one.", create),
 		action.Write("comment", "", comment),
 		action.Write("review", "Line comments must lie within the diff.", review),
@@ -108,6 +108,8 @@ func read(ctx context.Context, c *action.Call, repo *action.Repo, number int, fi
 	p := &data.PullRequest
 	if p.repo, p.partial = repo, err != nil; p.Number != 0 {
 		err = tolerate(c, err)
+	} else if err == nil {
+		err = fmt.Errorf("%s has no pull request #%d; check number", repo, number)
 	}
 	return p, err
 }

@@ -50,22 +50,16 @@ func place(path string, start, line int, side string) string {
 	return text
 }
 
-// some lists the first few of many, so that a question stays readable.
-func some(items []string) string {
-	const most = 8
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
-}
-
 func review(ctx context.Context, c *action.Call, in reviewInput) (action.Plan, error) {
 	body, err := in.OrEmpty(c)
 	if err != nil {
 		return action.Plan{}, err
 	}
 	if body == "" && in.ReviewAction != "approve" {
-		return action.Plan{}, fmt.Errorf("a review with reviewAction %s needs body or bodyFile", in.ReviewAction)
+		if len(in.Comments) == 0 {
+			return action.Plan{}, fmt.Errorf("a review with reviewAction %s needs body, bodyFile or comments", in.ReviewAction)
+		}
+		body = "See the line comments." // GitHub's description requires a body
 	}
 	p, err := in.find(ctx, c, "viewerDidAuthor")
 	if err != nil {
@@ -84,7 +78,7 @@ func review(ctx context.Context, c *action.Call, in reviewInput) (action.Plan, e
 	}
 	detail := fmt.Sprintf("at %.12s", p.HeadRefOid)
 	if len(in.Comments) > 0 {
-		detail += fmt.Sprintf(", with %s (%s)", prose.Count(len(in.Comments), "line comment"), some(topic.Map(in.Comments, lineComment.place)))
+		detail += fmt.Sprintf(", with %s (%s)", prose.Count(len(in.Comments), "line comment"), strings.Join(topic.Map(in.Comments, lineComment.place), ", "))
 	}
 	return action.Plan{
 		Do:   map[string]string{"approve": "Approve ", "request-changes": "Request changes to ", "comment": "Post a review of "}[in.ReviewAction] + p.target().String(),

@@ -115,7 +115,7 @@ func answerThreads(ctx context.Context, c *action.Call, in threadsInput) (action
 	var details []string
 	for _, verb := range []string{"reply to", "resolve", "reopen"} {
 		if at := places[verb]; at != nil {
-			details = append(details, fmt.Sprintf("%s %d (%s)", verb, len(at), some(at)))
+			details = append(details, fmt.Sprintf("%s %d (%s)", verb, len(at), strings.Join(at, ", ")))
 		}
 	}
 	done := strings.Join(topic.Map(steps, func(s topic.Step) string { return s.What }), "; ")

@@ -25,7 +25,7 @@ type answer struct {
 	Pages  int  `json:"pages,omitempty"`
 }
 
-func (a answer) with(client *api.Client, body []byte, contentType string) plugin.Result {
+func (a answer) with(body []byte, contentType string) plugin.Result {
 	head := fmt.Sprint(a.Status, " ", http.StatusText(a.Status), ".")
 	if a.More && a.Pages > 0 {
 		head += fmt.Sprintf(" Stopped after %s, and more exist; narrow the query or set its page.", prose.Count(a.Pages, "page"))
@@ -38,7 +38,7 @@ func (a answer) with(client *api.Client, body []byte, contentType string) plugin
 	if !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
 		return plugin.Result{Text: fmt.Sprintf("%s Binary, not shown: %d bytes of %s.", head, len(body), prose.Line(contentType, 100)), Data: a}
 	}
-	text := client.Scrub(string(body))
+	text := string(body)
 	a.Body = text
 	if packed := new(bytes.Buffer); strings.Contains(contentType, "json") && json.Compact(packed, []byte(text)) == nil {
 		text, a.Body = packed.String(), json.RawMessage(packed.Bytes())
@@ -64,5 +64,5 @@ func paginate(ctx context.Context, client *api.Client, request api.Request) (plu
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	return a.with(client, []byte(compact(items)), "application/json"), nil
+	return a.with([]byte(compact(items)), "application/json"), nil
 }

@@ -2,6 +2,7 @@
 package raw
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,10 +30,10 @@ func Tool() action.Tool {
 }
 
 type target struct {
-	Path     string         `json:"path" doc:"Such as repos/o/r/labels, or graphql"`
-	Query    map[string]any `json:"query,omitempty"`
-	Body     string         `json:"body,omitempty" doc:"JSON text; for graphql {query,variables}"`
-	Paginate bool           `json:"paginate,omitempty" doc:"Up to 10 pages"`
+	Path     string `json:"path" doc:"Such as repos/o/r/labels, or graphql"`
+	Query    string `json:"query,omitempty" loose:"true" doc:"As in a=1&b=2"`
+	Body     string `json:"body,omitempty" loose:"true" doc:"JSON text; for graphql {query,variables}"`
+	Paginate bool   `json:"paginate,omitempty" doc:"Up to 10 pages"`
 	action.Timed
 }
 
@@ -82,14 +83,26 @@ func plan(ctx context.Context, c *action.Call, in input) (action.Plan, error) {
 		if err != nil {
 			return plugin.Result{}, err
 		}
-		return answer{Status: resp.StatusCode, More: api.NextLink(resp.Header) != ""}.with(client, body, resp.Header.Get("Content-Type")), nil
+		return answer{Status: resp.StatusCode, More: api.NextLink(resp.Header) != ""}.with(body, resp.Header.Get("Content-Type")), nil
+	}
+	if in.Paginate {
+		p.Timeout = c.Config.WatchTimeout()
 	}
 	if !in.writes() {
 		return p, nil
 	}
+	path, _ := url.PathUnescape(string(request.Path))     // it was checked
 	query, _ := url.QueryUnescape(request.Query.Encode()) // it was just escaped
-	p.Text = []string{query, compact(request.Body)}
-	return p, action.NeedToken(client)
+	p.Shown = []string{path, query, compact(request.Body)}
+	var details []string
+	if query != "" {
+		details = append(details, "with the query "+request.Query.Encode())
+	}
+	if request.Body != nil {
+		details = append(details, "with the body "+outline(request.Body))
+	}
+	p.Detail = strings.Join(details, ", ")
+	return p, cmp.Or(readable(p), action.NeedToken(client))
 }
 
 // aim finds the client for a request. It fills in repos/{owner}/{repo}, and points
@@ -105,7 +118,7 @@ func aim(ctx context.Context, c *action.Call, request *api.Request, writes bool)
 		repo, err = c.Repo(ctx)
 		parts = parts[3:]
 	case under == "repos" && len(parts) >= 3 && writes:
-		repo, err = c.Named(ctx, "the repository in path", c.Chain.Home.Name+"/"+parts[1]+"/"+parts[2])
+		repo, err = c.Named(ctx, "the repository in path", "https://"+c.Chain.Home.Name+"/"+parts[1]+"/"+parts[2])
 		parts = parts[3:]
 	case under == "repositories" && len(parts) >= 2 && writes:
 		var info github.Repository
@@ -141,12 +154,16 @@ func planGraphQL(ctx context.Context, c *action.Call, in input, request api.Requ
 	p := action.Plan{Do: "Run a GraphQL query on " + client.Host.Name}
 	if in.writes() {
 		// A gist could hide one mutation behind another, so the document is shown whole.
-		p.Do, p.Text = "Run this GraphQL mutation on "+client.Host.Name+": "+prose.Line(op.Query, 0), []string{op.Query}
-		if len(op.Variables) > 0 {
-			p.Text = append(p.Text, compact(op.Variables))
+		document := op.Query
+		if strings.Contains(document, "#") { // on one line, a comment would seem to run to the end
+			document = strings.NewReplacer("\r\n", " ⏎ ", "\n", " ⏎ ", "\r", " ⏎ ").Replace(document)
 		}
-		if len(op.Query) > maxMutation {
-			return action.Plan{}, fmt.Errorf("the person must be able to read a mutation, so it is limited to %d bytes; move long text into variables", maxMutation)
+		p.Do, p.Shown = "Run this GraphQL mutation on "+client.Host.Name+": "+prose.Line(document, 0), []string{op.Query}
+		if len(op.Variables) > 0 {
+			p.Detail, p.Shown = "with the variables "+outline(op.Variables), append(p.Shown, compact(op.Variables))
+		}
+		if err := readable(p); err != nil {
+			return action.Plan{}, err
 		}
 	}
 	p.Act = func(ctx context.Context) (plugin.Result, error) {
@@ -155,7 +172,7 @@ func planGraphQL(ctx context.Context, c *action.Call, in input, request api.Requ
 		if err != nil && (len(data) == 0 || string(data) == "null") {
 			return plugin.Result{}, err
 		}
-		result := answer{Status: http.StatusOK}.with(client, data, "application/json")
+		result := answer{Status: http.StatusOK}.with(data, "application/json")
 		if err != nil {
 			result.Text, result.Failed = err.Error()+"\nPartial data: "+result.Text, true
 		}

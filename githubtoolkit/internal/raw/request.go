@@ -5,16 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
 )
 
 const (
 	maxPath     = 2000
-	maxMutation = 4000
+	maxQuestion = 16000
 )
 
 func (in input) request() (r api.Request, err error) {
@@ -22,21 +26,12 @@ func (in input) request() (r api.Request, err error) {
 	if r.Path, r.Query, err = parsePath(in.Path); err != nil {
 		return r, err
 	}
-	for key, value := range in.Query {
-		values, isList := value.([]any)
-		if !isList {
-			values = []any{value}
-		}
-		for _, value := range values {
-			switch value := value.(type) {
-			case string:
-				r.Query.Add(key, value)
-			case float64, bool:
-				r.Query.Add(key, compact(value))
-			default:
-				return r, fmt.Errorf("query.%.100s must be text, a number, true or false, or a list of those", key)
-			}
-		}
+	given, err := parseQuery(in.Query)
+	if err != nil {
+		return r, err
+	}
+	for key, values := range given {
+		r.Query[key] = append(r.Query[key], values...)
 	}
 	switch {
 	case in.isGraphQL():
@@ -73,6 +68,47 @@ func parsePath(text string) (api.Path, url.Values, error) {
 	return path, query, nil
 }
 
+// parseQuery takes a query string, escaped or not, or a JSON object.
+func parseQuery(text string) (url.Values, error) {
+	query := url.Values{}
+	if text = strings.TrimPrefix(strings.TrimSpace(text), "?"); !strings.HasPrefix(text, "{") {
+		plain := func(part string) string {
+			unescaped, _ := url.QueryUnescape(part) // it fails for a literal %
+			return cmp.Or(unescaped, part)
+		}
+		for pair := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '&' }) {
+			key, value, ok := strings.Cut(pair, "=")
+			if !ok {
+				return nil, errors.New("query must be like a=1&b=2; a GraphQL document goes in body")
+			}
+			query.Add(plain(key), plain(value))
+		}
+		return query, nil
+	}
+	var object map[string]any
+	if decode(text, &object) != nil {
+		return nil, errors.New("query must be like a=1&b=2; a GraphQL document goes in body")
+	}
+	for key, value := range object {
+		values, isList := value.([]any)
+		if !isList {
+			values = []any{value}
+		}
+		for _, value := range values {
+			switch value := value.(type) {
+			case nil:
+			case string:
+				query.Add(key, value)
+			case json.Number, bool:
+				query.Add(key, compact(value))
+			default:
+				return nil, fmt.Errorf("query.%.100s must be text, a number, true or false, or a list of those", key)
+			}
+		}
+	}
+	return query, nil
+}
+
 type operation struct {
 	Query     string         `json:"query"`
 	Variables map[string]any `json:"variables"`
@@ -105,4 +141,34 @@ func compact(value any) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // it came from JSON
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// outline shows decoded JSON with every key, and the gist of each text. The gist of
+// the whole would let one long text push a field such as "private" out of sight.
+func outline(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return prose.Gist(value)
+	case []any:
+		for _, item := range value {
+			parts = append(parts, outline(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, prose.Gist(key)+": "+outline(value[key]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return compact(value)
+}
+
+func readable(p action.Plan) error {
+	if size := len(p.Do) + len(p.Detail); size > maxQuestion {
+		return fmt.Errorf("the person must be able to read a write, and this one takes %d bytes to show, of at most %d; split it, or move a mutation's long text into variables", size, maxQuestion)
+	}
+	return nil
 }

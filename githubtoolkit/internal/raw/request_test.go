@@ -22,3 +22,15 @@ func FuzzAPathStaysUnderTheRoot(f *testing.F) {
 		}
 	})
 }
+
+func FuzzAQueryMeansTheSameOnceEncoded(f *testing.F) {
+	for _, seed := range []string{"?a=1&b=x y&c=100%", `{"a":[1,true,null]}`, "{viewer{login}}", "=&&="} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		query, err := parseQuery(text)
+		if again, errAgain := parseQuery(query.Encode()); err == nil && (errAgain != nil || again.Encode() != query.Encode()) {
+			t.Errorf("%q gave %q, then %q, %v", text, query, again, errAgain)
+		}
+	})
+}

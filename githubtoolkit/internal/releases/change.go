@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -68,6 +68,9 @@ func (in Fields) change(ctx context.Context, c *action.Call, repo *action.Repo, 
 		if err != nil {
 			return ch, err
 		}
+		if !topic.IsRef(target) {
+			return ch, fmt.Errorf("target %.100q must be a branch or a commit id", target)
+		}
 		ch.body.TargetCommitish = &target
 	}
 	from := cmp.Or(ch.body.GetTargetCommitish(), old.GetTargetCommitish(), repo.Info.GetDefaultBranch())
@@ -94,7 +97,7 @@ func done(verb string, release Release, more ...string) plugin.Result {
 type createInput struct {
 	Fields
 	GenerateNotes bool     `json:"generateNotes,omitempty"`
-	Asset         []string `json:"asset,omitempty" doc:"Files in the project; globs work"`
+	Asset         []string `json:"asset,omitempty" doc:"Files to upload, or names to download; globs work"`
 }
 
 func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, error) {
@@ -127,7 +130,7 @@ func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, e
 		verb = "Create "
 	}
 	plan := ch.plan(verb+Release{RepositoryRelease: ch.body}.kind()+" "+prose.Line(in.Tag, 0), repo)
-	plan.Text, plan.Reads = slices.Concat(plan.Text, []string{in.Tag}, files.names()), files.given()
+	plan.Shown, plan.Reads = append(files.names(), in.Tag, in.Target), files.given()
 	if len(files) > 0 {
 		plan.Timeout = c.Config.WatchTimeout()
 	}

@@ -21,9 +21,10 @@ import (
 
 type downloadInput struct {
 	action.InRepo
-	Tag     string `json:"tag,omitempty"`
-	Pattern string `json:"pattern,omitempty" doc:"Glob of asset names"`
-	Dir     string `json:"dir,omitempty" doc:"Folder in the project"`
+	Tag     string   `json:"tag,omitempty"`
+	Asset   []string `json:"asset,omitempty"`
+	Pattern string   `json:"pattern,omitempty" doc:"Glob of asset names"`
+	Dir     string   `json:"dir,omitempty" doc:"Folder in the project"`
 	action.Long
 }
 
@@ -49,7 +50,11 @@ func download(ctx context.Context, c *action.Call, in downloadInput) (action.Pla
 	if err != nil {
 		return action.Plan{}, err
 	}
-	assets, err := matching(release, cmp.Or(in.Pattern, "*"))
+	patterns := in.Asset
+	if in.Pattern != "" || len(patterns) == 0 {
+		patterns = append(patterns, cmp.Or(in.Pattern, "*"))
+	}
+	assets, err := matching(release, patterns)
 	if err != nil {
 		return action.Plan{}, err
 	}
@@ -76,8 +81,8 @@ func download(ctx context.Context, c *action.Call, in downloadInput) (action.Pla
 	return plan, nil
 }
 
-// matching returns the whole assets that a glob or an exact name picks.
-func matching(release Release, pattern string) (assets []Asset, err error) {
+// matching returns the whole assets that globs or exact names pick. Each must pick one.
+func matching(release Release, patterns []string) (assets []Asset, err error) {
 	var names []string
 	seen := map[string]bool{}
 	for _, asset := range release.Assets {
@@ -85,7 +90,7 @@ func matching(release Release, pattern string) (assets []Asset, err error) {
 			continue
 		}
 		names = append(names, asset.Name)
-		if ok, _ := path.Match(pattern, asset.Name); !ok && pattern != "*" && pattern != asset.Name {
+		if !slices.ContainsFunc(patterns, func(pattern string) bool { return picks(pattern, asset.Name) }) {
 			continue
 		}
 		if !plainName(asset.Name) || seen[strings.ToLower(asset.Name)] {
@@ -96,10 +101,17 @@ func matching(release Release, pattern string) (assets []Asset, err error) {
 	if names == nil {
 		return nil, fmt.Errorf("%s has no assets; for its source, clone the repository", release.label())
 	}
-	if assets == nil {
-		return nil, fmt.Errorf("pattern %.100q matches none of the assets: %s", pattern, prose.Line(strings.Join(names, ", "), 2000))
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(names, func(name string) bool { return picks(pattern, name) }) {
+			return nil, fmt.Errorf("%.100q matches none of the assets: %s", pattern, prose.Line(strings.Join(names, ", "), 2000))
+		}
 	}
 	return assets, nil
+}
+
+func picks(pattern, name string) bool {
+	ok, _ := path.Match(pattern, name) // a malformed glob may be a name
+	return ok || pattern == "*" || pattern == name
 }
 
 // plainName accepts the name of one visible file, on any system. GitHub renames
@@ -140,7 +152,7 @@ func folderOf(caller plugin.Caller, dir string) (f folder, err error) {
 	if f.under, err = filepath.Rel(f.root, real); err != nil {
 		return f, err
 	}
-	if slices.Contains(strings.Split(strings.ToLower(f.under), string(filepath.Separator)), ".git") {
+	if action.InGitDir(f.under) {
 		return f, fmt.Errorf("dir %.200q is inside .git, where a file can make git run code; give another", dir)
 	}
 	return f, nil

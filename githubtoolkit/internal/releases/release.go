@@ -14,6 +14,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/transfer"
 )
 
@@ -65,7 +66,7 @@ func (r Release) kind() string {
 func (r Release) label() string {
 	label := r.kind() + " " + prose.Line(r.GetTagName(), 0)
 	if r.GetName() != "" && r.GetName() != r.GetTagName() {
-		label += fmt.Sprintf(" %q", prose.Line(r.GetName(), 80))
+		label += " " + prose.Gist(prose.Line(r.GetName(), 80))
 	}
 	return label
 }
@@ -140,14 +141,8 @@ func findToChange(ctx context.Context, c *action.Call, tag string) (*action.Repo
 	return repo, release, err
 }
 
-// checkTag applies the rules of git check-ref-format.
 func checkTag(tag string) error {
-	bad := len(tag) > 255 || strings.Contains(tag, "..") || strings.Contains(tag, "@{") || strings.HasSuffix(tag, ".") ||
-		strings.ContainsFunc(tag, func(r rune) bool { return r <= ' ' || strings.ContainsRune("~^:?*[\\\x7f", r) })
-	for part := range strings.SplitSeq(tag, "/") {
-		bad = bad || part == "" || part[0] == '.' || strings.HasSuffix(part, ".lock")
-	}
-	if bad {
+	if len(tag) > 255 || !topic.IsRef(tag) {
 		return fmt.Errorf("tag %.100q is not a name that git allows; give one such as v1.2.0", tag)
 	}
 	return nil

@@ -54,7 +54,7 @@ func upload(ctx context.Context, c *action.Call, in uploadInput) (action.Plan, e
 		}
 	}
 	return action.Plan{
-		Do: fmt.Sprintf("Upload %s to %s", files, release.label()), Repo: repo, Reads: files.given(), Text: files.names(),
+		Do: fmt.Sprintf("Upload %s to %s", files, release.label()), Repo: repo, Reads: files.given(), Shown: files.names(),
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			if err := files.unchanged(ctx); err != nil {
 				return plugin.Result{}, err
@@ -69,7 +69,8 @@ func upload(ctx context.Context, c *action.Call, in uploadInput) (action.Plan, e
 // A source is a file to upload, under the last part of the path that was given.
 type source struct {
 	transfer.Source
-	given string
+	given  string
+	linked string // the file that is really sent, if given is a link
 }
 
 func (s source) name() string { return filepath.Base(s.given) }
@@ -89,7 +90,14 @@ func (files sources) given() []string { return files.each(func(s source) string 
 // String names every file, since each is what the person consents to.
 func (files sources) String() string {
 	return strings.Join(files.each(func(s source) string {
-		return fmt.Sprintf("%s (%s)", prose.Line(s.given, 0), transfer.Size(s.Size))
+		name := prose.Line(s.given, 0)
+		if strings.ContainsAny(name, ` "`) { // it could pass for more of the question
+			name = prose.Gist(name)
+		}
+		if s.linked != "" {
+			name += ", a link to " + prose.Gist(s.linked)
+		}
+		return fmt.Sprintf("%s (%s)", name, transfer.Size(s.Size))
 	}), ", ")
 }
 
@@ -120,7 +128,11 @@ func inspect(ctx context.Context, caller plugin.Caller, paths []string) (files s
 			if err != nil {
 				return nil, fmt.Errorf("asset: %w; give files, by their path from the working directory", err)
 			}
-			files = append(files, source{found, given})
+			file := source{Source: found, given: given}
+			if filepath.Base(path) != file.name() {
+				file.linked = path
+			}
+			files = append(files, file)
 		}
 	}
 	return files, nil

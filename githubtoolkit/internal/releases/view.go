@@ -9,6 +9,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -36,20 +37,11 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	lines, summaries := []string{prose.Count(len(found), "release") + " in " + repo.String()}, []summary{}
-	if len(found) > 0 {
-		lines = append(lines, prose.Notice)
-	}
-	for _, release := range found {
-		lines, summaries = append(lines, release.line()), append(summaries, release.summary())
-	}
-	if more {
-		lines = append(lines, "More exist; raise limit.")
-	}
-	return plugin.Result{Text: strings.Join(lines, "\n"), Data: struct {
+	text := prose.Listing(prose.Count(len(found), "release")+" in "+repo.String(), topic.Map(found, Release.line), more)
+	return plugin.Result{Text: text, Data: struct {
 		Releases []summary `json:"releases"`
 		More     bool      `json:"more"`
-	}{summaries, more}}, nil
+	}{topic.Map(found, Release.summary), more}}, nil
 }
 
 type viewInput struct {

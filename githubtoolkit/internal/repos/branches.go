@@ -3,19 +3,20 @@ package repos
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/google/go-github/v66/github"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 type branchesInput struct {
 	action.InRepo
-	Limit int `json:"limit" default:"30" min:"1" max:"1000"`
+	Branch string `json:"branch,omitempty"`
+	Limit  int    `json:"limit" default:"30" min:"1" max:"1000"`
 }
 
 type branch struct {
@@ -41,20 +42,22 @@ func branches(ctx context.Context, c *action.Call, in branchesInput) (plugin.Res
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	found, more, err := api.List(ctx, repo.API, api.Listing[*github.Branch]{Path: repo.Path("branches"), Limit: in.Limit})
-	if err != nil {
-		return plugin.Result{}, err
-	}
-	data := struct {
+	var data struct {
 		Branches []branch `json:"branches"`
 		More     bool     `json:"more"`
-	}{[]branch{}, more}
-	lines := []string{prose.Count(len(found), "branch", "branches") + " in " + repo.String()}
-	for _, b := range found {
-		data.Branches, lines = append(data.Branches, branchOf(b)), append(lines, branchOf(b).String())
 	}
-	if more {
-		lines = append(lines, "More exist; raise limit.")
+	data.Branches, data.More, err = in.find(ctx, repo)
+	return plugin.Result{Text: prose.Listing(prose.Count(len(data.Branches), "branch", "branches")+" in "+repo.String(), prose.Rows(data.Branches), data.More), Data: data}, err
+}
+
+func (in branchesInput) find(ctx context.Context, repo *action.Repo) ([]branch, bool, error) {
+	if in.Branch != "" {
+		one, err := findBranch(ctx, repo, in.Branch)
+		if err != nil {
+			return nil, false, err
+		}
+		return []branch{*one}, false, nil
 	}
-	return plugin.Result{Text: strings.Join(lines, "\n"), Data: data}, nil
+	found, more, err := api.List(ctx, repo.API, api.Listing[*github.Branch]{Path: repo.Path("branches"), Limit: in.Limit})
+	return topic.Map(found, branchOf), more, err
 }

@@ -58,7 +58,7 @@ func rename(ctx context.Context, c *action.Call, in renameInput) (action.Plan, e
 		return action.Plan{}, fmt.Errorf("%s already has that name", repo)
 	}
 	return action.Plan{
-		Do: "Rename " + repo.Label() + " to " + prose.Gist(in.NewName), Repo: repo, Text: []string{in.NewName},
+		Do: "Rename " + repo.Label() + " to " + prose.Gist(in.NewName), Repo: repo, RepoInDo: true, Shown: []string{in.NewName},
 		Act: patch(repo, &github.Repository{Name: &in.NewName}, "Renamed to"),
 	}, nil
 }
@@ -81,7 +81,7 @@ func archive(ctx context.Context, c *action.Call, in archiveInput) (action.Plan,
 	if repo.Info.GetArchived() == archived {
 		return action.Plan{}, fmt.Errorf("%s is already %sd", repo, strings.ToLower(verb))
 	}
-	return action.Plan{Do: verb + " " + repo.Label(), Repo: repo, Detail: detail, Act: patch(repo, &github.Repository{Archived: &archived}, verb+"d")}, nil
+	return action.Plan{Do: verb + " " + repo.Label(), Repo: repo, RepoInDo: true, Detail: detail, Act: patch(repo, &github.Repository{Archived: &archived}, verb+"d")}, nil
 }
 
 type deleteInput struct {
@@ -100,7 +100,7 @@ func remove(ctx context.Context, c *action.Call, in deleteInput) (action.Plan, e
 	if len(repo.Rest) > 0 {
 		return action.Plan{}, fmt.Errorf("that URL names something inside %s, but this would delete the whole repository; if that is meant, pass repo as owner/name", repo)
 	}
-	return action.Plan{Do: "Delete the repository " + repo.Label(), Repo: repo, Detail: "with all its code, issues and pull requests",
+	return action.Plan{Do: "Delete the repository " + repo.Label(), Repo: repo, RepoInDo: true, Detail: "with all its code, issues and pull requests",
 		Act: func(ctx context.Context) (plugin.Result, error) {
 			_, err := repo.API.REST().Repositories.Delete(ctx, repo.Owner, repo.Name)
 			return plugin.Result{Text: "Deleted " + repo.String(), Data: repositoryOf(repo.Info)}, err

@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/program"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -29,55 +32,105 @@ func clone(ctx context.Context, c *action.Call, in cloneInput) (action.Plan, err
 	if err != nil {
 		return action.Plan{}, err
 	}
-	dir := cmp.Or(in.Dir, repo.Name)
-	if _, err := destination(c, dir); err != nil {
-		return action.Plan{}, err
-	}
+	to, err := planClone(ctx, c, repo, cmp.Or(in.Dir, repo.Name), ref)
 	act := func(ctx context.Context) (result plugin.Result, err error) {
 		data := repositoryOf(repo.Info)
-		data.Dir, err = cloneInto(ctx, c, repo, dir, ref)
+		data.Dir, err = to.clone(ctx, c, repo)
 		return plugin.Result{Text: fmt.Sprintf("Cloned %s into %s", data, data.Dir), Data: data}, err
 	}
-	return action.Plan{Do: fmt.Sprintf("Clone %s into %q", repo.Label(), dir), Writes: []string{dir}, Timeout: c.Config.WatchTimeout(), Act: act}, nil
+	return action.Plan{Do: "Clone " + repo.Label() + " into " + prose.Gist(to.dir), Writes: to.writes(), Timeout: c.Config.WatchTimeout(), Act: act}, err
 }
 
-// destination returns the real path of a folder in the project that does not exist yet.
+// A target is where a clone goes, and the files that it may put there.
+type target struct {
+	dir, real, ref string
+	files          []string
+}
+
+// planClone lists the files of source, if there is one, from a copy of its last
+// commit's trees in a temporary folder.
+func planClone(ctx context.Context, c *action.Call, source *action.Repo, dir, ref string) (to target, err error) {
+	to = target{dir: dir, ref: ref}
+	to.real, err = destination(c, dir)
+	if err := cmp.Or(c.Writable(), err); err != nil || source == nil {
+		return to, err
+	}
+	scratch, err := os.MkdirTemp("", "githubtoolkit-*")
+	if err != nil {
+		return to, err
+	}
+	defer os.RemoveAll(scratch)
+	to.files, err = to.fetch(ctx, c, source, scratch, "--depth=1", "--filter=blob:none")
+	return to, err
+}
+
+func (to target) writes() []string {
+	paths := []string{to.dir}
+	for _, file := range to.files {
+		paths = append(paths, strings.TrimSuffix(to.dir, "/")+"/"+file)
+	}
+	return paths
+}
+
+// fetch clones into an empty folder without writing any of the files, and lists them.
+func (to target) fetch(ctx context.Context, c *action.Call, repo *action.Repo, folder string, options ...string) ([]string, error) {
+	address, access, err := repo.GitAccess(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if to.ref != "" {
+		options = append(options, "--branch="+to.ref)
+	}
+	if _, err := c.Run.Git(ctx, folder, access, slices.Concat([]string{"clone", "--quiet", "--no-checkout"}, options, []string{"--", address, "."})...); err != nil {
+		return nil, fmt.Errorf("the clone failed: %w", err)
+	}
+	if _, err := c.Run.Inspect(ctx, folder, "rev-parse", "--quiet", "--verify", "HEAD"); program.ExitCode(err) == 1 {
+		return nil, nil // it has no commits
+	}
+	listed, err := c.Run.Inspect(ctx, folder, "ls-tree", "-r", "-z", "--name-only", "HEAD")
+	return program.Names(listed), err
+}
+
+// destination returns the real path of a folder in the project that is empty or does not exist yet.
 func destination(c *action.Call, dir string) (string, error) {
 	path, err := c.Caller.Resolve(dir)
 	if err != nil {
 		return "", err
 	}
-	for part := range strings.SplitSeq(filepath.ToSlash(path), "/") {
-		if strings.EqualFold(strings.TrimRight(part, ". "), ".git") {
-			return "", fmt.Errorf("%q is inside git's own folder; choose another dir", dir)
-		}
+	if action.InGitDir(path) {
+		return "", fmt.Errorf("%q is inside git's own folder; choose another dir", dir)
 	}
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return "", cmp.Or(err, fmt.Errorf("%q already exists, and a clone never overwrites; clone with another dir", dir))
+	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%q already exists, and a clone never overwrites; clone with another dir", dir)
 	}
 	return path, nil
 }
 
-// cloneInto returns the folder that it made. After a failure that folder is gone.
-func cloneInto(ctx context.Context, c *action.Call, repo *action.Repo, dir, ref string) (string, error) {
-	address, access, err := repo.GitAccess(ctx)
+// clone returns the folder. After a failure, what git had fetched is gone.
+func (to target) clone(ctx context.Context, c *action.Call, repo *action.Repo) (string, error) {
+	// Guards judged the folder as it was, and a link may have taken its place since.
+	if now, err := destination(c, to.dir); err != nil || now != to.real {
+		return "", cmp.Or(err, fmt.Errorf("%q now leads elsewhere, so nothing was cloned", to.dir))
+	}
+	_, absent := os.Lstat(to.real)
+	if err := os.MkdirAll(to.real, 0o777); err != nil {
+		return "", err
+	}
+	files, err := to.fetch(ctx, c, repo, to.real)
+	if file := action.Unjudged(to.files, files); file != "" {
+		err = errors.Join(fmt.Errorf("%s has gained the file %.200q meanwhile, so nothing was cloned; call clone again", repo, file), os.RemoveAll(filepath.Join(to.real, ".git")))
+	}
 	if err != nil {
+		if absent != nil {
+			_ = os.Remove(to.real) // it stays if someone else has put something there
+		}
 		return "", err
 	}
-	path, err := destination(c, dir)
-	if err != nil {
-		return "", err
+	if len(files) > 0 {
+		_, access, _ := repo.GitAccess(ctx) // fetch has tried it; a filter such as LFS needs the token
+		if _, err := c.Run.Git(ctx, to.real, access, "read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
+			return "", fmt.Errorf("%s has the history, but not all the files: %w", to.real, err)
+		}
 	}
-	// Mkdir fails on a folder that exists, so only our own is ever removed.
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.Mkdir(path, 0o777)); err != nil {
-		return "", err
-	}
-	args := []string{"clone", "--quiet"}
-	if ref != "" {
-		args = append(args, "--branch="+ref)
-	}
-	if _, err := c.Run.Git(ctx, path, access, append(args, "--", address, ".")...); err != nil {
-		return "", errors.Join(fmt.Errorf("the clone failed: %w", err), os.RemoveAll(path))
-	}
-	return path, nil
+	return to.real, nil
 }

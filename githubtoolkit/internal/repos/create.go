@@ -33,6 +33,7 @@ type creation struct {
 	body   any
 	name   string
 	plan   action.Plan
+	to     target // of its clone, if any
 }
 
 func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, error) {
@@ -51,11 +52,11 @@ func create(ctx context.Context, c *action.Call, in createInput) (action.Plan, e
 		return action.Plan{}, err
 	}
 	if in.Clone {
-		if _, err := destination(c, made.name); err != nil {
+		if made.to, err = planClone(ctx, c, made.plan.Repo, made.name, ""); err != nil {
 			return action.Plan{}, err
 		}
 		made.plan.Do += ", and clone it into ./" + made.name
-		made.plan.Writes, made.plan.Timeout = []string{made.name}, c.Config.WatchTimeout()
+		made.plan.Writes, made.plan.Timeout = made.to.writes(), c.Config.WatchTimeout()
 	}
 	made.plan.Act = func(ctx context.Context) (plugin.Result, error) { return made.act(ctx, c, in) }
 	return made.plan, nil
@@ -73,7 +74,7 @@ func (made creation) act(ctx context.Context, c *action.Call, in createInput) (p
 		owner, name, _ := strings.Cut(data.FullName, "/")
 		repo, err := c.At(ctx, locate.Place{Host: made.client.Host, Owner: owner, Name: name})
 		if err == nil {
-			data.Dir, err = cloneInto(ctx, c, repo, made.name, "")
+			data.Dir, err = made.to.clone(ctx, c, repo)
 		}
 		later = errors.Join(later, err)
 	}
@@ -136,7 +137,7 @@ func planNew(ctx context.Context, c *action.Call, in createInput) (made creation
 	phrases, texts := in.described()
 	made.plan = action.Plan{
 		Do:     fmt.Sprintf("Create the %s repository %s", audience(private), place),
-		Detail: strings.Join(phrases, ", "), Text: append(texts, in.Name),
+		Detail: strings.Join(phrases, ", "), Shown: append(texts, in.Name),
 	}
 	return made, nil
 }
@@ -155,6 +156,6 @@ func planFork(ctx context.Context, c *action.Call, in createInput) (made creatio
 	}
 	owner, org, err := ownerFor(ctx, source.API, in.Org)
 	made.body = github.RepositoryCreateForkOptions{Organization: org, Name: in.Name}
-	made.plan = action.Plan{Do: fmt.Sprintf("Fork %s as %s/%s", source.Label(), owner, made.name), Repo: source, Text: []string{in.Name}}
+	made.plan = action.Plan{Do: fmt.Sprintf("Fork %s as %s/%s", source.Label(), owner, made.name), Repo: source, RepoInDo: true, Shown: []string{in.Name}}
 	return made, err
 }

@@ -126,7 +126,7 @@ func edit(ctx context.Context, c *action.Call, in editInput) (action.Plan, error
 		err = in.setTopics(ctx, repo.API, info)
 		return repositoryOf(info).done("Edited"), err
 	}
-	return action.Plan{Do: "Edit " + repo.Label(), Repo: repo, Detail: "setting " + strings.Join(phrases, ", "), Text: texts, Act: act}, nil
+	return action.Plan{Do: "Edit " + repo.Label(), Repo: repo, RepoInDo: true, Detail: "setting " + strings.Join(phrases, ", "), Shown: texts, Act: act}, nil
 }
 
 func audience(private bool) string {

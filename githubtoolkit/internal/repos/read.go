@@ -15,6 +15,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/locate"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -41,16 +42,15 @@ func view(ctx context.Context, c *action.Call, in viewInput) (plugin.Result, err
 			lines = append(lines, field[0]+": "+prose.Line(field[1], 0))
 		}
 	}
-	query := url.Values{}
+	ref := ""
 	if in.Branch != "" {
 		if data.Branch, err = findBranch(ctx, repo, in.Branch); err != nil {
 			return plugin.Result{}, err
 		}
-		query.Set("ref", data.Branch.Name)
+		ref = data.Branch.Name
 		lines = append(lines, "branch "+data.Branch.String())
 	}
-	var readme []byte
-	switch _, err := repo.API.Do(ctx, api.Request{Path: repo.Path("readme"), Query: query, Accept: "application/vnd.github.raw"}, &readme); {
+	switch readme, err := repo.File(ctx, repo.Path("readme"), ref); {
 	case err == nil:
 		lines = append(lines, "README. "+prose.Quote("", "", string(readme), readmeBudget))
 	case api.Status(err) == http.StatusNotFound:
@@ -77,12 +77,14 @@ type listInput struct {
 	Affiliation string `json:"affiliation,omitempty" doc:"User or org; default: you"`
 	Visibility  string `json:"visibility,omitempty" enum:"all,public,private,internal"`
 	Archived    *bool  `json:"archived,omitempty"`
+	Fork        *bool  `json:"fork,omitempty"`
 	Limit       int    `json:"limit" default:"30" min:"1" max:"1000"`
 	action.Timed
 }
 
 func (in listInput) keeps(r *github.Repository) bool {
-	return slices.Contains([]string{"", "all", action.Visibility(r)}, in.Visibility) && (in.Archived == nil || *in.Archived == r.GetArchived())
+	return slices.Contains([]string{"", "all", action.Visibility(r)}, in.Visibility) && (in.Archived == nil || *in.Archived == r.GetArchived()) &&
+		(in.Fork == nil || *in.Fork == r.GetFork())
 }
 
 func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, error) {
@@ -91,7 +93,7 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 		return plugin.Result{}, err
 	}
 	listing := api.Listing[*github.Repository]{Query: url.Values{"sort": {"pushed"}}, Limit: in.Limit}
-	if in.Archived != nil || in.Visibility != "" {
+	if in.Archived != nil || in.Fork != nil || in.Visibility != "" {
 		listing.Keep = in.keeps
 	}
 	if listing.Path, err = listPath(ctx, client, cmp.Or(in.Affiliation, "owner"), listing.Query); err != nil {
@@ -104,16 +106,9 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 	data := struct {
 		Repositories []repository `json:"repositories"`
 		More         bool         `json:"more"`
-	}{[]repository{}, more}
-	lines := []string{prose.Count(len(found), "repository", "repositories") + ". " + prose.Notice}
-	for _, info := range found {
-		r := repositoryOf(info)
-		data.Repositories, lines = append(data.Repositories, r), append(lines, strings.TrimSpace(r.String()+" "+prose.Line(r.Description, 100)))
-	}
-	if more {
-		lines = append(lines, "More may exist; raise limit, or use github_find.")
-	}
-	return plugin.Result{Text: strings.Join(lines, "\n"), Data: data}, nil
+	}{topic.Map(found, repositoryOf), more}
+	rows := topic.Map(data.Repositories, func(r repository) string { return strings.TrimSpace(r.String() + " " + prose.Line(r.Description, 100)) })
+	return plugin.Result{Text: prose.Listing(prose.Count(len(rows), "repository", "repositories"), rows, more), Data: data}, nil
 }
 
 // listPath picks the list that includes the owner's private repositories. GitHub's
@@ -123,7 +118,10 @@ func listPath(ctx context.Context, client *api.Client, owner string, query url.V
 		query.Set("affiliation", owner)
 		return api.At("user", "repos"), action.NeedToken(client)
 	}
-	if !locate.IsOwner(owner) {
+	if owner == "@me" {
+		return listPath(ctx, client, "owner", query)
+	}
+	if owner, _, _ = strings.Cut(strings.TrimPrefix(owner, "@"), "/"); !locate.IsOwner(owner) {
 		return "", fmt.Errorf("affiliation %.100q must be the login of a user or organization", owner)
 	}
 	account, _, err := client.REST().Users.Get(ctx, owner)

@@ -14,13 +14,14 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 type dispatchInput struct {
 	InWorkflow
 	Field  string            `json:"field,omitempty" doc:"One input, as key=value"`
-	Inputs map[string]string `json:"inputs,omitempty" doc:"Several; values are strings"`
+	Inputs map[string]string `json:"inputs,omitempty" loose:"true" doc:"Several"`
 	action.Gated
 }
 
@@ -47,13 +48,18 @@ func dispatch(ctx context.Context, c *action.Call, in dispatchInput) (action.Pla
 	if err != nil {
 		return action.Plan{}, err
 	}
+	if !topic.IsRef(ref) {
+		return action.Plan{}, fmt.Errorf("ref %.100q must be a branch or a tag", ref)
+	}
 	name := fmt.Sprintf("workflow %q (%s) on %s", prose.Line(w.Name, 80), prose.Line(path.Base(w.Path), 100), prose.Line(ref, 0))
 	if w.State != "active" {
 		return action.Plan{}, fmt.Errorf("%s cannot be started: it is %s", name, w.State)
 	}
-	// A token may start workflows and yet not read files, so only a missing file is a refusal.
+	// A token may start workflows and yet not read files, so a file counts as missing only if the default branch's can be read.
 	if on, err := readTriggers(ctx, repo, w, ref); api.Status(err) == http.StatusNotFound {
-		return action.Plan{}, fmt.Errorf("%s cannot be started: GitHub has no such ref, or the file is not on it; push it first", name)
+		if _, err := readTriggers(ctx, repo, w, ""); err == nil {
+			return action.Plan{}, fmt.Errorf("%s cannot be started: GitHub has no such ref, or the file is not on it; push it first", name)
+		}
 	} else if err == nil {
 		if err := on.check(inputs); err != nil {
 			return action.Plan{}, fmt.Errorf("%s cannot be started: %w; workflowView gives its triggers and inputs", name, err)
@@ -82,16 +88,11 @@ type started struct {
 
 func (s starter) start(ctx context.Context) (plugin.Result, error) {
 	body := map[string]any{"ref": s.ref, "inputs": s.inputs, "return_run_details": true}
-	var before []run
-	// Enterprise Server's description, up to 3.19, lacks that key. There the run is looked for.
-	server := strings.HasSuffix(s.repo.Host.API, "/api/v3")
-	if server {
+	// Enterprise Server's description, up to 3.19, lacks that key. A run that is not named is looked for.
+	if strings.HasSuffix(s.repo.Host.API, "/api/v3") {
 		delete(body, "return_run_details")
-		var err error
-		if before, err = s.dispatched(ctx); err != nil {
-			return plugin.Result{}, err
-		}
 	}
+	before, unlisted := s.dispatched(ctx)
 	var answer struct {
 		ID  int64  `json:"workflow_run_id"`
 		URL string `json:"html_url"`
@@ -104,7 +105,7 @@ func (s starter) start(ctx context.Context) (plugin.Result, error) {
 		return plugin.Result{Text: text, Data: started{answer.ID, answer.URL, true}}, nil
 	}
 	text := "Started " + s.name + ". GitHub did not name the run"
-	for try := 0; server && try < 5 && sleep(ctx, time.Duration(try)*time.Second) == nil; try++ {
+	for try := 0; unlisted == nil && try < 5 && api.Sleep(ctx, time.Duration(try)*time.Second) == nil; try++ {
 		now, _ := s.dispatched(ctx) // the workflow has started, whether or not its run is found
 		now = slices.DeleteFunc(now, func(r run) bool { return len(before) > 0 && r.ID <= before[0].ID })
 		if len(now) == 1 {

@@ -31,7 +31,7 @@ const (
 type logInput struct {
 	InJob
 	FailedOnly *bool  `json:"failedOnly,omitempty"`
-	Lines      string `json:"lines,omitempty" doc:"Such as 120-180, or 120-"`
+	Lines      string `json:"lines,omitempty" loose:"true" doc:"Such as 120-180, or 120-"`
 	Search     string `json:"search,omitempty" doc:"Text or regexp, any case"`
 	action.Long
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 )
 
 // state is how far a run, job or step is. Conclusion is empty until Status is completed.
@@ -136,12 +137,5 @@ func tally(jobs []job) string {
 
 // labels names the first jobs, and counts the rest.
 func labels(jobs []job, most int) string {
-	var names []string
-	for _, j := range jobs[:min(most, len(jobs))] {
-		names = append(names, j.label())
-	}
-	if len(jobs) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(jobs)-most))
-	}
-	return cmp.Or(strings.Join(names, ", "), "none")
+	return cmp.Or(prose.Some(topic.Map(jobs, job.label), most), "none")
 }

@@ -18,13 +18,13 @@ import (
 // InRun gives an input the run that it is about.
 type InRun struct {
 	action.InRepo
-	RunID string `json:"runId,omitempty" doc:"Needed unless job is an id, or repo a run's URL"`
+	RunID string `json:"runId,omitempty" loose:"true" doc:"Needed unless job is an id, or repo a run's URL"`
 }
 
 // InJob narrows that to a job.
 type InJob struct {
 	InRun
-	Job string `json:"job,omitempty" doc:"Id or name"`
+	Job string `json:"job,omitempty" loose:"true" doc:"Id or name"`
 }
 
 // A target is a run, and the job in it that the call names, if any.

@@ -2,9 +2,9 @@ package runs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -32,12 +32,15 @@ type input struct {
 }
 
 func readTriggers(ctx context.Context, repo *action.Repo, w workflow, ref string) (triggers, error) {
-	var file []byte
-	request := api.Request{Path: repo.Path("contents", api.Slashed(w.Path)), Query: url.Values{"ref": {ref}}, Accept: "application/vnd.github.raw"}
-	if _, err := repo.API.Do(ctx, request, &file); err != nil { //nolint:bodyclose // it is in memory
+	file, err := repo.File(ctx, repo.Path("contents", api.Slashed(w.Path)), ref)
+	if err != nil {
 		return triggers{}, err
 	}
-	return parseTriggers(file)
+	on, err := parseTriggers(file)
+	if err == nil && len(on.Events) == 0 {
+		err = errors.New(`it has no "on"`)
+	}
+	return on, err
 }
 
 // parseTriggers takes "on" as one event, a list or a mapping.

@@ -13,22 +13,25 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/locate"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 type listInput struct {
 	action.InRepo
-	Workflow string `json:"workflow,omitempty" doc:"File, name or id"`
+	Workflow string `json:"workflow,omitempty" loose:"true" doc:"File, name or id"`
 	Branch   string `json:"branch,omitempty" doc:"Default: the current one; * for all"`
 	Status   string `json:"status,omitempty" doc:"Such as failure, success, in_progress"`
 	Limit    int    `json:"limit" default:"20" min:"1" max:"1000"`
 }
 
 // statuses is checked here and not by an enum, which the model would pay for in every step.
-const statuses = "completed action_required cancelled failure neutral skipped stale success timed_out in_progress queued requested waiting pending"
+const statuses = "completed action_required cancelled failure neutral skipped stale success timed_out in_progress queued requested waiting pending " + startupFailure
+
+const startupFailure = "startup_failure"
 
 func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, error) {
-	status := strings.ToLower(in.Status)
+	status := strings.NewReplacer(" ", "_", "-", "_", "failed", "failure", "canceled", "cancelled").Replace(strings.ToLower(in.Status))
 	if status != "" && !slices.Contains(strings.Fields(statuses), status) {
 		return plugin.Result{}, fmt.Errorf("status is %.40q, but must be one of: %s", in.Status, statuses)
 	}
@@ -62,11 +65,7 @@ func list(ctx context.Context, c *action.Call, in listInput) (plugin.Result, err
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	lines := append([]string{prose.Count(len(found), "run") + scope}, runLines(found)...)
-	if more {
-		lines = append(lines, "More exist; raise limit or filter.")
-	}
-	return plugin.Result{Text: strings.Join(lines, "\n"), Data: struct {
+	return plugin.Result{Text: prose.Listing(prose.Count(len(found), "run")+scope, prose.Rows(found), more), Data: struct {
 		Runs   []run  `json:"runs"`
 		Branch string `json:"branch"` // empty for all
 		More   bool   `json:"more"`
@@ -92,22 +91,13 @@ func listedBranch(ctx context.Context, c *action.Call, repo *action.Repo, given 
 
 func listRuns(ctx context.Context, repo *action.Repo, under api.Path, query url.Values, limit int) ([]run, bool, error) {
 	query.Set("exclude_pull_requests", "true") // a field of each run, and not a filter
-	found, more, err := api.List(ctx, repo.API, api.Listing[*github.WorkflowRun]{Path: under.At("runs"), Query: query, Key: "workflow_runs", Limit: limit})
-	runs := []run{}
-	for _, r := range found {
-		runs = append(runs, runOf(r))
+	listing := api.Listing[*github.WorkflowRun]{Path: under.At("runs"), Query: query, Key: "workflow_runs", Limit: limit}
+	if query.Get("status") == startupFailure { // a conclusion that the description has no filter for
+		query.Set("status", "completed")
+		listing.Keep = func(r *github.WorkflowRun) bool { return r.GetConclusion() == startupFailure }
 	}
-	return runs, more, err
-}
-
-func runLines(runs []run) (lines []string) {
-	if len(runs) > 0 {
-		lines = append(lines, prose.Notice)
-	}
-	for _, r := range runs {
-		lines = append(lines, r.String())
-	}
-	return lines
+	found, more, err := api.List(ctx, repo.API, listing)
+	return topic.Map(found, runOf), more, err
 }
 
 type viewInput struct {

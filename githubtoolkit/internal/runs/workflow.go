@@ -13,6 +13,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/api"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
+	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -29,11 +30,7 @@ func (w workflow) String() string {
 
 func workflowsOf(ctx context.Context, repo *action.Repo, limit int) ([]workflow, bool, error) {
 	found, more, err := api.List(ctx, repo.API, api.Listing[*github.Workflow]{Path: repo.Path("actions", "workflows"), Key: "workflows", Limit: limit})
-	workflows := []workflow{}
-	for _, w := range found {
-		workflows = append(workflows, workflow{w.GetID(), w.GetName(), w.GetPath(), w.GetState()})
-	}
-	return workflows, more, err
+	return topic.Map(found, func(w *github.Workflow) workflow { return workflow{w.GetID(), w.GetName(), w.GetPath(), w.GetState()} }), more, err
 }
 
 // findWorkflow takes an id, a path, a file's name or a workflow's name.
@@ -80,14 +77,7 @@ func listWorkflows(ctx context.Context, c *action.Call, in workflowsInput) (plug
 	if err != nil {
 		return plugin.Result{}, err
 	}
-	lines := []string{prose.Count(len(found), "workflow") + " in " + repo.String()}
-	for _, w := range found {
-		lines = append(lines, w.String())
-	}
-	if more {
-		lines = append(lines, "More exist; raise limit.")
-	}
-	return plugin.Result{Text: strings.Join(lines, "\n"), Data: struct {
+	return plugin.Result{Text: prose.Listing(prose.Count(len(found), "workflow")+" in "+repo.String(), prose.Rows(found), more), Data: struct {
 		Workflows []workflow `json:"workflows"`
 		More      bool       `json:"more"`
 	}{found, more}}, nil
@@ -96,7 +86,7 @@ func listWorkflows(ctx context.Context, c *action.Call, in workflowsInput) (plug
 // InWorkflow gives an input a workflow, as it is at a ref.
 type InWorkflow struct {
 	action.InRepo
-	Workflow string `json:"workflow"`
+	Workflow string `json:"workflow" loose:"true"`
 	Ref      string `json:"ref" default:"@default" doc:"Branch, tag or @current"`
 }
 
@@ -127,7 +117,7 @@ func viewWorkflow(ctx context.Context, c *action.Call, in InWorkflow) (plugin.Re
 	} else {
 		lines = append(lines, "At "+prose.Line(ref, 100)+": "+prose.Quote("", "", on.String(), 6000))
 	}
-	lines = append(append(lines, prose.Count(len(recent), "recent run")), runLines(recent)...)
+	lines = append(lines, prose.Listing(prose.Count(len(recent), "recent run"), prose.Rows(recent), false))
 	return plugin.Result{Text: strings.Join(lines, "\n"), Data: struct {
 		Workflow workflow `json:"workflow"`
 		triggers

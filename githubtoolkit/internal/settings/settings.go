@@ -2,13 +2,18 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 // Config is the row github-toolkit of a DSH profile.
@@ -16,7 +21,7 @@ type Config struct {
 	DefaultRepo    string `json:"defaultRepo" doc:"Repository of a call that names none, as owner/name or a URL. Empty means the project's git remotes."`
 	TimeoutMs      int    `json:"timeoutMs" default:"60000" min:"1000" max:"600000" doc:"Time limit of a call. The wait for the person's answer does not count."`
 	WatchTimeoutMs int    `json:"watchTimeoutMs" default:"300000" min:"1000" max:"600000" doc:"Time limit of watches, logs, transfers and clones. In a background job it limits each API request, and the job runs until it ends."`
-	MaxOutputBytes int    `json:"maxOutputBytes" default:"65536" min:"1024" max:"16777216" doc:"Longest text of a result. A longer one is complete in a spill file."`
+	MaxOutputBytes int    `json:"maxOutputBytes" default:"65536" min:"1024" max:"67108864" doc:"Longest text of a result. A longer one is complete in a spill file."`
 	KillGraceMs    int    `json:"killGraceMs" default:"2000" min:"0" max:"60000" doc:"Time between asking git or gh to stop and killing it."`
 
 	AllowDestructive       bool     `json:"allowDestructive" default:"true" doc:"Off refuses every gated action and leaves it out of the schemas."`
@@ -35,7 +40,7 @@ type Config struct {
 	GitPath         string            `json:"gitPath" doc:"Absolute path of git. Empty means the one on PATH."`
 	VerifyGhVersion bool              `json:"verifyGhVersion" default:"true" doc:"Refuse to log in or out through a gh older than minGhVersion."`
 	MinGhVersion    string            `json:"minGhVersion" default:"2.0.0" doc:"Oldest gh that verifyGhVersion accepts."`
-	Env             map[string]string `json:"env" secret:"true" doc:"Environment variables for git, gh and the credential chain."`
+	Env             map[string]string `json:"env" secret:"true" doc:"Environment variables for git, gh and the credential chain. Those for proxies also apply to API calls."`
 
 	UpdateCheck    bool   `json:"updateCheck" default:"false" doc:"Look for a newer release after start-up, at most once a day."`
 	UpdateRepo     string `json:"updateRepo" doc:"Repository that publishes this plugin's releases."`
@@ -77,6 +82,17 @@ func (c Config) Getenv(name string) string {
 		return value
 	}
 	return os.Getenv(name)
+}
+
+// Proxy picks a request's proxy by the usual variables, as env changes them.
+// net/http's own choice is fixed before any config is read.
+func (c Config) Proxy(req *http.Request) (*url.URL, error) {
+	get := func(name string) string {
+		lower := strings.ToLower(name)
+		return cmp.Or(c.Env[name], c.Env[lower], c.Getenv(name), c.Getenv(lower))
+	}
+	proxies := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
+	return proxies.ProxyFunc()(req.URL)
 }
 
 // Timeout is timeoutMs.

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
@@ -17,8 +16,22 @@ import (
 type Changes struct {
 	Title string `json:"title,omitempty"`
 	Text
-	Labels       []string `json:"labels,omitempty" doc:"To add"`
+	Labelled
 	RemoveLabels []string `json:"removeLabels,omitempty"`
+}
+
+// Labelled gives an input the labels to add, as one or as a list.
+type Labelled struct {
+	Label  string   `json:"label,omitempty"`
+	Labels []string `json:"labels,omitempty" doc:"To add"`
+}
+
+// All returns the labels of both arguments.
+func (l Labelled) All() []string {
+	if l.Label == "" || slices.Contains(l.Labels, l.Label) {
+		return l.Labels
+	}
+	return append(slices.Clone(l.Labels), l.Label)
 }
 
 // An Edit collects changes. Only the fields that are set are sent.
@@ -27,7 +40,8 @@ type Edit struct {
 	fields  map[string]any
 	changes []string // of the fields
 	steps   []Step
-	text    []string
+	shown   []string // the text that changes and steps quote
+	body    string
 }
 
 // Edit starts an edit of a target that now has labels.
@@ -46,10 +60,11 @@ func (t Target) Edit(c *action.Call, in Changes, labels []Name) (*Edit, error) {
 	case body != nil && strings.TrimSpace(*body) == "":
 		e.Set("body", "", "erase the description")
 	case body != nil:
-		e.Set("body", *body, "replace the description", *body)
+		e.Set("body", *body, "replace the description")
+		e.body = *body
 	}
-	if len(in.Labels) > 0 {
-		e.Add(t.Send("add the labels "+Quoted(in.Labels), http.MethodPost, t.Repo.Path("issues", t.Number, "labels"), map[string]any{"labels": in.Labels}), in.Labels...)
+	if added := in.All(); len(added) > 0 {
+		e.Add(t.Send("add the labels "+Quoted(added), http.MethodPost, t.Repo.Path("issues", t.Number, "labels"), map[string]any{"labels": added}), added...)
 	}
 	for _, label := range in.RemoveLabels {
 		path := t.Repo.Path("issues", t.Number, "labels", label)
@@ -66,14 +81,14 @@ func (t Target) Edit(c *action.Call, in Changes, labels []Name) (*Edit, error) {
 // Quoted lists names for a question.
 func Quoted(names []string) string { return strings.Join(Map(names, prose.Gist), ", ") }
 
-// Set changes a field. what says so to the person, and text is what the value holds of it.
+// Set changes a field. what says so to the person, and quotes text.
 func (e *Edit) Set(field string, value any, what string, text ...string) {
-	e.fields[field], e.changes, e.text = value, append(e.changes, what), append(e.text, text...)
+	e.fields[field], e.changes, e.shown = value, append(e.changes, what), append(e.shown, text...)
 }
 
-// Add makes a further request, which sends text.
+// Add makes a further request, which sends the text that it quotes.
 func (e *Edit) Add(step Step, text ...string) {
-	e.steps, e.text = append(e.steps, step), append(e.text, text...)
+	e.steps, e.shown = append(e.steps, step), append(e.shown, text...)
 }
 
 // Plan fails if nothing is changed.
@@ -86,13 +101,5 @@ func (e *Edit) Plan() (action.Plan, error) {
 		return action.Plan{}, errors.New("edit has nothing to change; give title, body, labels or another of its arguments")
 	}
 	what := strings.Join(Map(steps, func(s Step) string { return s.What }), ", ")
-	return action.Plan{Do: "Edit " + t.String(), Repo: t.Repo, Detail: "to " + what, Text: e.text, Act: t.Act("Edited "+t.Short()+": "+what+".", steps...)}, nil
-}
-
-// IsBranch reports whether git allows name for a branch. See git-check-ref-format(1).
-func IsBranch(name string) bool {
-	badPart := func(part string) bool { return part == "" || part[0] == '.' || strings.HasSuffix(part, ".lock") }
-	return name != "@" && name != "HEAD" && !strings.HasPrefix(name, "-") && !strings.HasSuffix(name, ".") &&
-		!strings.Contains(name, "..") && !strings.Contains(name, "@{") && !strings.ContainsAny(name, ` ~^:?*[\`) &&
-		!strings.ContainsFunc(name, unicode.IsControl) && !slices.ContainsFunc(strings.Split(name, "/"), badPart)
+	return action.Plan{Do: "Edit " + t.String(), Repo: t.Repo, Detail: "to " + what, Text: []string{e.body}, Shown: e.shown, Act: t.Act("Edited "+t.Short()+": "+what+".", steps...)}, nil
 }

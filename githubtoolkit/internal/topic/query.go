@@ -23,7 +23,9 @@ func Query(ctx context.Context, repo *action.Repo, declared, fields string, vari
 	maps.Copy(all, variables)
 	var data struct{ Repository json.RawMessage }
 	err := repo.API.GraphQL(ctx, "query($owner:String!,$name:String! "+declared+"){repository(owner:$owner,name:$name){nameWithOwner "+fields+"}}", all, &data)
-	if data.Repository == nil {
+	if string(data.Repository) == "null" {
+		return cmp.Or(err, fmt.Errorf("GitHub has no repository %s that the token may see; check repo", repo))
+	} else if data.Repository == nil {
 		return cmp.Or(err, errors.New("GitHub's GraphQL API gave no data; check apiBaseURL and any proxy"))
 	}
 	var named struct{ NameWithOwner string }
@@ -35,11 +37,27 @@ func Query(ctx context.Context, repo *action.Repo, declared, fields string, vari
 // A Connection is a page of a GraphQL list.
 type Connection[T any] struct {
 	TotalCount int
-	Nodes      []T
+	Nodes      Nodes[T]
 	PageInfo   struct {
 		HasNextPage bool
 		EndCursor   string
 	}
+}
+
+// Nodes are a connection's items, without the null that stands for one that is hidden or gone.
+type Nodes[T any] []T
+
+// UnmarshalJSON drops the nulls.
+func (n *Nodes[T]) UnmarshalJSON(data []byte) error {
+	var items []*T
+	err := json.Unmarshal(data, &items)
+	*n = make([]T, 0, len(items))
+	for _, item := range items {
+		if item != nil {
+			*n = append(*n, *item)
+		}
+	}
+	return err
 }
 
 // A List is a connection of an issue or pull request that is read to its end.

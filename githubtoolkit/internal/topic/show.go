@@ -106,14 +106,3 @@ func Fit(c *action.Call, full bool, data any, show func(*View)) plugin.Result {
 	}
 	return result
 }
-
-// Listing returns rows under a heading, and says whether more exist.
-func Listing(heading string, rows []string, more bool) string {
-	if len(rows) > 0 {
-		heading += ". " + prose.Notice
-	}
-	if more {
-		rows = append(rows, "More exist; raise limit or narrow the list.")
-	}
-	return strings.Join(append([]string{heading}, rows...), "\n")
-}

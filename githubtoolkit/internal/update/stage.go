@@ -26,8 +26,8 @@ type staged struct {
 
 // stage lists no Writes, which are for the project: the person's config names the folder, and the version the file.
 func (v Installed) stage(ctx context.Context, c *action.Call, _ action.Timed) (action.Plan, error) {
-	if c.Caller.Sandbox == "read-only" {
-		return action.Plan{}, errors.New("this conversation is in read-only mode, so no file may be staged; ask the person to change the mode")
+	if err := c.Writable(); err != nil {
+		return action.Plan{}, err
 	}
 	f, err := v.find(ctx, c)
 	if err != nil {

@@ -306,7 +306,7 @@ func TestRunWatchReportsAFailedRunAsFailed(t *testing.T) {
 
 func TestRunWatchReportsATimeoutAsStillRunning(t *testing.T) {
 	w := runsWorld(t, nil)
-	reply := w.ok(actionsTool, args{"action": "runWatch", "runId": "12", "timeoutMs": 3000}, "Still running", `"slow": in_progress`)
+	reply := w.fails(actionsTool, args{"action": "runWatch", "runId": "12", "timeoutMs": 3000}, "Still running", `"slow": in_progress`)
 	if data := dataOf[struct{ Passed, TimedOut bool }](t, reply); data.Passed || !data.TimedOut || len(w.Progress()) != 1 {
 		t.Errorf("%+v, progress %q", data, w.Progress())
 	}

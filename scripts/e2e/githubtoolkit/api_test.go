@@ -43,7 +43,7 @@ func TestARawWriteNamesARenamedRepository(t *testing.T) {
 		"/repos/o/old": "o/r (private, renamed from o/old)", "repositories/1000": "o/r (private)", "repos/{owner}/{repo}": "o/r (private)",
 	} {
 		w.ok(apiTool, request(path, args{"method": "patch", "body": `{"description": "first", "description": "a<b ` + path + `"}`, "confirm": true}))
-		w.asked("Send PATCH /repos/o/r to github.com in "+label, "{'description':'a<b "+path)
+		w.asked("Send PATCH /repos/o/r to github.com in "+label, `{"description": "a<b `+path)
 		w.ok(repoTool, args{"action": "view"}, "a<b "+path)
 	}
 }

@@ -1,13 +1,18 @@
 package githubtoolkit_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -96,6 +101,85 @@ func (k *killable) Errorf(format string, a ...any) {
 	}
 }
 
+// startJob makes a call in a plugin of its own, and returns at once.
+func (w *world) startJob(tool string, call args) (host *plugintest.Host, kill context.CancelFunc) {
+	k := &killable{w.t, w.t.Context()}
+	host = plugintest.Start(k, binary{harness.Build(w.t, "githubtoolkit"), w.env}, "apiBaseURL: "+w.apiURL())
+	host.Caller.Dir, host.Answer, host.Job = w.project.Dir, plugintest.Yes, func(string, string) error { return nil }
+	host.SetCredential("GITHUB_TOKEN", fakegithub.Token)
+	k.ctx, kill = context.WithCancel(w.t.Context())
+	w.t.Cleanup(kill)
+	go host.Call(tool, with(call, args{"run_in_background": true}))
+	return host, kill
+}
+
+// stall puts a proxy before the fake that never answers the requests that holds
+// picks. It reports on arrived when one comes, and on left when its client goes.
+func (w *world) stall(holds func(*http.Request) bool) (arrived, left chan struct{}) {
+	arrived, left = make(chan struct{}, 10), make(chan struct{}, 10)
+	target, err := url.Parse(w.fake.URL)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	forward := httputil.NewSingleHostReverseProxy(target)
+	proxy := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if !holds(r) {
+			forward.ServeHTTP(out, r)
+			return
+		}
+		_, _ = io.Copy(io.Discard, r.Body) // only then is a closed connection noticed
+		arrived <- struct{}{}
+		select {
+		case <-r.Context().Done():
+			left <- struct{}{}
+		case <-w.t.Context().Done():
+		}
+	}))
+	w.t.Cleanup(proxy.Close)
+	w.config = config{"apiBaseURL": proxy.URL}
+	return arrived, left
+}
+
+func (w *world) apiURL() string {
+	address, _ := w.config["apiBaseURL"].(string)
+	return cmp.Or(address, w.fake.URL)
+}
+
+func TestKillingAJobStopsItsWatch(t *testing.T) {
+	w := runsWorld(t, nil)
+	var looks atomic.Int32
+	arrived, left := w.stall(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/runs/12") && looks.Add(1) > 1 })
+	_, kill := w.startJob(actionsTool, args{"action": "runWatch", "runId": "12"})
+	until(t, "a second look", func() bool { return len(arrived) == 1 })
+	kill()
+	until(t, "the look to be dropped", func() bool { return len(left) == 1 })
+	time.Sleep(2 * time.Second) // a third would come after 1.5 s
+	if w.noWrites("killing a watch"); looks.Load() != 2 {
+		t.Errorf("%d looks", looks.Load())
+	}
+}
+
+func TestKillingAJobStopsItsUploadAndSendsNoMore(t *testing.T) {
+	w, _ := releaseWorld(t)
+	w.project.Write("second.txt", "more\n")
+	arrived, left := w.stall(func(r *http.Request) bool { return r.Method == http.MethodPost })
+	var real fakegithub.Handler
+	real = w.fake.Handle("repos/get-release-by-tag", func(r *fakegithub.Request) fakegithub.Response {
+		response := real(r)
+		release := response.JSON.(fakegithub.Object)
+		release["upload_url"] = strings.Replace(release["upload_url"].(string), w.fake.URL, w.apiURL(), 1)
+		return response
+	})
+	_, kill := w.startJob(releaseTool, args{"action": "upload", "tag": "v1", "asset": []string{"README.md", "second.txt"}, "confirm": true})
+	until(t, "the upload", func() bool { return len(arrived) == 1 })
+	kill()
+	until(t, "the upload to be dropped", func() bool { return len(left) == 1 })
+	time.Sleep(500 * time.Millisecond)
+	if len(arrived) != 1 {
+		t.Errorf("%d uploads were begun", len(arrived))
+	}
+}
+
 func TestKillingAJobStopsItsDownload(t *testing.T) {
 	for _, name := range []string{"github_actions runLog", "github_release download"} {
 		t.Run(name, func(t *testing.T) {
@@ -118,14 +202,7 @@ func TestKillingAJobStopsItsDownload(t *testing.T) {
 				w.repo.Releases[0].Assets = []*fakegithub.Asset{{Name: "big.bin", Size: 60e6, Content: endless}}
 			}
 
-			k := &killable{t, t.Context()}
-			host := plugintest.Start(k, binary{harness.Build(t, "githubtoolkit"), w.env}, "apiBaseURL: "+w.fake.URL)
-			host.Caller.Dir, host.Job = w.project.Dir, func(string, string) error { return nil }
-			host.SetCredential("GITHUB_TOKEN", fakegithub.Token)
-			var kill context.CancelFunc
-			k.ctx, kill = context.WithCancel(t.Context())
-			defer kill()
-			go host.Call(tool, call)
+			host, kill := w.startJob(tool, call)
 			until(t, "a count of bytes", func() bool { return len(host.Progress()) > 1 })
 			t.Log(host.Progress())
 			kill()

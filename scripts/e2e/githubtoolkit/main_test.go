@@ -4,6 +4,7 @@ package githubtoolkit_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -112,7 +113,7 @@ func (w *world) ok(tool string, a args, parts ...string) plugintest.Reply {
 	w.t.Helper()
 	reply := w.Call(tool, a)
 	if reply.IsError {
-		w.t.Fatalf("%s %.300v failed: %s", tool, a, reply.Text)
+		w.t.Fatalf("%s %.300s failed: %s", tool, fmt.Sprint(a), reply.Text)
 	}
 	expect.Text(w.t, reply.Text, parts...)
 	return reply
@@ -123,7 +124,7 @@ func (w *world) fails(tool string, a args, parts ...string) plugintest.Reply {
 	w.t.Helper()
 	reply := w.Call(tool, a)
 	if !reply.IsError {
-		w.t.Fatalf("%s %.300v should have failed, but gave: %s", tool, a, reply.Text)
+		w.t.Fatalf("%s %.300s should have failed, but gave: %s", tool, fmt.Sprint(a), reply.Text)
 	}
 	expect.Text(w.t, reply.Text, parts...)
 	return reply

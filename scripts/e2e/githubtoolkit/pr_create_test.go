@@ -87,7 +87,9 @@ func TestR19AnExistingPullRequestIsReturned(t *testing.T) {
 		}
 	}
 	check()
-	w.noWrites("for an existing pull request")
+	if w.noWrites("for an existing pull request"); len(w.Questions()) > 0 {
+		t.Errorf("asked %q", w.Questions())
+	}
 	pull.Closed = true
 	w.afterApproval(func() { pull.Closed = false })
 	check()

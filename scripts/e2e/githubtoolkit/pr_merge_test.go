@@ -140,3 +140,51 @@ func TestR11CleanupIsReportedApartAndSparesWorktrees(t *testing.T) {
 		})
 	}
 }
+
+func TestAShortSHAPinsTheWholeHead(t *testing.T) {
+	for action, more := range map[string]args{"merge": nil, "updateBranch": nil, "review": {"reviewAction": "approve"}} {
+		t.Run(action, func(t *testing.T) {
+			w, pull := pullWorld(t)
+			pull.Pull.Behind = action == "updateBranch"
+			w.afterApproval(func() { pull.Pull.SHA = headA[:12] + headB[12:] })
+			w.fails(prTool, write7(action, with(more, args{"sha": strings.ToUpper(headA[:7])})))
+			w.asked("at " + headA[:12])
+			for _, r := range w.writes() {
+				expect.Text(t, string(r.Body), headA)
+			}
+			if pull.Closed || len(pull.Reviews) > 0 {
+				t.Errorf("a head with the same prefix was taken: %+v", pull)
+			}
+		})
+	}
+}
+
+func TestAQueueTakesItsOwnMethod(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.repo.Merging = fakegithub.Merging{Queue: true, Methods: []string{"squash"}}
+	w.refusedUnasked(prTool, write7("merge", args{"mergeMethod": "rebase"}), "merges by squash")
+	w.ok(prTool, write7("merge", args{"mergeMethod": "squash"}), "Queued")
+}
+
+func TestTheDefaultMethodIsAMergeCommit(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.repo.Merging.Methods = []string{"squash", "merge"}
+	w.ok(prTool, write7("merge", nil))
+	w.asked("by merge commit")
+}
+
+func TestTheBottomOfAStackMergesWithoutMergeAsync(t *testing.T) {
+	w, pull := pullWorld(t)
+	w.repo.Merging.Synchronous = true
+	var real fakegithub.Handler
+	real = w.fake.Handle("pulls/get", func(r *fakegithub.Request) fakegithub.Response {
+		pull.Pull.Below = 1
+		response := real(r)
+		pull.Pull.Below, response.JSON.(fakegithub.Object)["stack"].(fakegithub.Object)["position"] = 0, 1
+		return response
+	})
+	w.ok(prTool, write7("merge", nil), "Merged")
+	if writes := w.writes(); len(writes) != 2 || writes[0].Status != http.StatusNotFound || !strings.Contains(string(writes[1].Body), headA) {
+		t.Errorf("%d writes", len(writes))
+	}
+}

@@ -101,7 +101,7 @@ func (w *world) refusedUnasked(tool string, a args, parts ...string) {
 // afterApproval runs change between the next question and the first request that follows it.
 func (w *world) afterApproval(change func()) {
 	before := len(w.Questions())
-	for _, operation := range []string{fakegithub.Query, "pulls/create", "pulls/merge", "pulls/merge-async", "pulls/create-review"} {
+	for _, operation := range []string{fakegithub.Query, "pulls/create", "pulls/merge", "pulls/merge-async", "pulls/create-review", "pulls/update-branch"} {
 		var real fakegithub.Handler
 		real = w.fake.Handle(operation, func(r *fakegithub.Request) fakegithub.Response {
 			if change != nil && len(w.Questions()) > before {

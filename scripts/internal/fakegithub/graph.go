@@ -83,11 +83,16 @@ func (s *Server) repoNode(repo *Repo) node {
 	if len(repo.Merging.Methods) > 0 {
 		preferred = repo.Merging.Methods[0]
 	}
+	var queue any
+	if repo.Merging.Queue {
+		queue = node{"__typename": "MergeQueue", "configuration": node{"__typename": "MergeQueueConfiguration", "mergeMethod": strings.ToUpper(preferred)}}
+	}
 	return node{
 		"__typename": "Repository", "id": s.repoID(repo), "name": repo.fields()["name"], "nameWithOwner": repo.Name,
 		"owner": userNode(ownerOf(repo.Name)), "url": webURL + repo.Name, "description": orNull(repo.Description), "isPrivate": repo.Private,
 		"mergeCommitAllowed": repo.Merging.allows("merge"), "squashMergeAllowed": repo.Merging.allows("squash"), "rebaseMergeAllowed": repo.Merging.allows("rebase"),
 		"viewerDefaultMergeMethod": strings.ToUpper(preferred), "deleteBranchOnMerge": repo.Merging.DeletesHeads,
+		"mergeQueue":       queue,
 		"defaultBranchRef": func(arguments) any { return s.refNode(repo, repo.fields()["default_branch"].(string)) },
 		"ref": func(a arguments) any {
 			return s.refNode(repo, strings.TrimPrefix(a.text("qualifiedName"), "refs/heads/"))
