@@ -21,7 +21,7 @@ type scene struct {
 }
 
 func scenes() []scene {
-	return []scene{prgateScene(), githubsearchScene(), agentextScene(), secretsScene()}
+	return []scene{prgateScene(), githubsearchScene(), githubtoolkitScene(), agentextScene(), secretsScene()}
 }
 
 func main() {
