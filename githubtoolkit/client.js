@@ -85,6 +85,7 @@
     .ghpill-facts { display: flex; flex-wrap: wrap; gap: 0 12px; margin-top: 2px; font-size: 12px }
     .ghpill-facts > span { display: inline-flex; align-items: center; gap: 4px }
     .ghpill input { display: block; width: calc(100% - 8px); margin: 4px; padding: 5px 8px; border: 1px solid var(--dsw-alias-border-l2); border-radius: 8px; background: none; color: inherit; font: inherit }
+    .ghpill input::placeholder { color: var(--dsw-alias-label-tertiary) }
     .ghpill input:focus-visible { outline: 0; border-color: var(--dsw-alias-state-business-primary) }
     .ghpill [role=listbox] { max-height: 264px; overflow-y: auto }
     .ghpill [aria-busy=true] { opacity: .5 }
