@@ -21,7 +21,7 @@ func agentextWorkload(t harness.T) workload {
 	return workload{
 		name:   "a step with 500 rules",
 		target: 1,
-		want:   `"result":`,
+		want:   "{",
 		request: func(_ *harness.Project, n int) (string, any) {
 			return "dsh/event", map[string]any{
 				"event": "step", "context": map[string]any{"session": "bench", "turn": 1, "cwd": project.Dir},

@@ -140,17 +140,18 @@ func TestRunView(t *testing.T) {
 	}
 }
 
-func TestR2AndR3AFailedLogIsShortAndPlain(t *testing.T) {
-	w := runsWorld(t, nil)
+func TestBytesOfAFailedLogR2AndR3(t *testing.T) {
+	w, longest := runsWorld(t, nil), 0
 	for _, a := range []args{{"runId": "11"}, {"runId": "11", "failedOnly": true}, {"runId": "12"}, {"job": "111"}} {
 		a["action"] = "runLog"
 		text := w.ok(actionsTool, a, `"test": failure at step 2 "Unit tests"`, "Third-party text", "lines", "search",
 			"\n1505 --- FAIL: TestTotal (0.00s)\n1506     cart_test.go:41: rows[0] = 110, want 99\n").Text
-		if len(failedLog()) < 300_000 || len(text) >= 4000 || strings.ContainsAny(text, "\x1b\r\ufeff") || strings.Contains(text, "10:00:05") || strings.Contains(text, "cleanup") {
+		if len(failedLog()) < 300_000 || strings.ContainsAny(text, "\x1b\r\ufeff") || strings.Contains(text, "10:00:05") || strings.Contains(text, "cleanup") {
 			t.Errorf("%d bytes:\n%s", len(text), text)
 		}
-		t.Logf("a log of %d bytes gave %d:\n%s", len(failedLog()), len(text), text)
+		longest = max(longest, len(text))
 	}
+	expect.Bytes(t, "a failed log of 300 KB, with the failure", longest, 3999, 33766)
 }
 
 func TestReadingMoreOfALog(t *testing.T) {

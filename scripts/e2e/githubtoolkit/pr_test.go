@@ -135,7 +135,7 @@ func TestPullAndIssueDefinitionsFitTheirShare(t *testing.T) {
 	}
 }
 
-func TestThirtyPullRequestsAreListedCompactly(t *testing.T) {
+func TestBytesOfThirtyPullRequests(t *testing.T) {
 	w, pull := pullWorld(t)
 	for n := 1000; n < 1130; n++ {
 		w.repo.Issues[n] = &fakegithub.Issue{
@@ -144,8 +144,8 @@ func TestThirtyPullRequestsAreListedCompactly(t *testing.T) {
 		}
 	}
 	text := w.ok(prTool, args{"action": "list"}, "30 pull requests in o/r", "third-party", "#1129 Sixty", "[open; a-contributor; feature/some-change-1100; checks passing; approved]", "More exist").Text
-	if t.Logf("30 pull requests: %d bytes", len(text)); len(text) >= 5000 || len(w.fake.Requests()) != 1 {
-		t.Error("want under 5,000 bytes, from one request")
+	if expect.Bytes(t, "30 pull requests", len(text), 4999, 56002); len(w.fake.Requests()) != 1 {
+		t.Error("want one request")
 	}
 	w.without(w.ok(prTool, args{"action": "list", "limit": 131}, "131 pull requests", "#7 ").Text, "More exist")
 }
