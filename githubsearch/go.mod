@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-github/v66 v66.0.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231093602-1ecb4e14fe6d
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231100553-6279d02f6ebf
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )
