@@ -56,7 +56,10 @@ func converse(t *testing.T, order []string) (transcript []string) {
 	refused(harness.Bash("cat .env >> CODEOWNERS").Approved(), "holds secrets")
 	refused(harness.Bash("echo $API_KEY > key.pem").Approved(), "OUT_OF_SCOPE")
 	refused(download("*", "out"), "OUT_OF_SCOPE")
-	refused(harness.Tool("github_repo", harness.Args{"action": "clone", "repo": "o/r", "dir": "vendor/r"}).Approved(), "OUT_OF_SCOPE")
+	for _, clone := range [][2]string{{"vendor/r", "a.txt"}, {"out", "certs/key.pem"}} {
+		w.Repo.GitDir = harness.NewProject(t, harness.Files{clone[1]: ""}).Path(".git")
+		refused(harness.Tool("github_repo", harness.Args{"action": "clone", "repo": "o/r", "dir": clone[0]}).Approved(), "OUT_OF_SCOPE")
+	}
 	expect.NoFile(t, project, "out", "vendor", "key.pem")
 	if sent := writes(t, w); sent != 0 {
 		t.Errorf("%d writes reached GitHub", sent)

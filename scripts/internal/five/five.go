@@ -44,7 +44,7 @@ func New(t harness.T, options harness.Options) *World {
 	if w.managed {
 		w.Config = map[string]any{
 			"github":         map[string]any{"baseUrl": w.GitHub.URL},
-			"github-toolkit": map[string]any{"apiBaseURL": w.GitHub.URL, "defaultRepo": "o/r"},
+			"github-toolkit": map[string]any{"apiBaseURL": w.GitHub.URL, "authBaseURL": w.GitHub.URL, "defaultRepo": "o/r"},
 			"dsh-pr-gate":    map[string]any{"deny": []string{"**/*.pem", "vendor/**"}},
 		}
 	}

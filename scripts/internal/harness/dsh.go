@@ -144,6 +144,7 @@ func (d *DSH) Command(program string, args ...string) *exec.Cmd {
 			"DEEPSEEK_API_KEY=unused",
 			"DEEPSEEK_BASE_URL="+d.model.url,
 			"DEEPSEEK_SEARCH_BASE_URL="+d.model.url,
+			"HTTPS_PROXY="+d.model.url, // which refuses, so that a mistake in a test stays on loopback
 			"NODE_COMPILE_CACHE="+filepath.Join(setup(d.t, "true", "DSH_PLUGINS_CACHE"), "node-compile"),
 			"npm_config_update_notifier=false",
 			"npm_config_offline=true",
