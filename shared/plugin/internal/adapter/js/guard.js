@@ -8,6 +8,8 @@ import { trouble } from './link.js'
 
 /** Each guard's adapter adds its verdict on a plan to the Checked that comes with this event. */
 export const CHECK_EVENT = 'dsh-plugins/check'
+/** The first guard's adapter to see a call tells the others, so that they all judge it at once. */
+const CALL_EVENT = 'dsh-plugins/call'
 
 /**
  * @param {Host} ctx
@@ -21,6 +23,9 @@ export function relayGuard(ctx, manifest, link, contextOf) {
   const judged = new WeakMap()
   /** @type {WeakMap<Exec, {memo: unknown, refused?: boolean}[]>} */
   const memos = new WeakMap()
+
+  /** @type {WeakMap<Exec, {name: string, args: unknown, verdict: ReturnType<judge>}>} */
+  const begun = new WeakMap()
 
   const covered = () => link.description ? link.description.guard?.tools ?? [] : failClosed
   const covers = (/** @type {Exec} */ exec) => covered().some(tool => tool === exec.name || tool === '*')
@@ -39,6 +44,16 @@ export function relayGuard(ctx, manifest, link, contextOf) {
       if (failClosed.length === 0) return { decision: 'allow' }
       return { decision: 'deny', reason: `${manifest.name} could not check this call, so it is refused: ${trouble(manifest, error)}` }
     }
+  }
+
+  /** @param {Exec} exec Judged once, unless a listener changes it. */
+  function begin(exec) {
+    let known = begun.get(exec)
+    if (known?.name !== exec.name || known.args !== exec.arguments) {
+      known = { name: exec.name, args: exec.arguments, verdict: judge(exec, { arguments: exec.arguments }) }
+      begun.set(exec, known)
+    }
+    return known
   }
 
   /**
@@ -74,13 +89,17 @@ export function relayGuard(ctx, manifest, link, contextOf) {
     return notices.filter(Boolean).map(text => message(manifest.name, text))
   }
 
+  ctx.on(CALL_EVENT, (/** @type {Exec} */ exec) => { if (link.description && covers(exec)) begin(exec) })
+
   // Another listener can overrule what this one returns, so the verdict is also
   // stored for the synchronous guard below, which nobody can overrule.
-  ctx.on('tools/pre-execute', async (/** @type {Exec} */ exec, /** @type {() => Promise<Decision>} */ next) => {
+  ctx.on('tools/pre-execute', /** @this {unknown} */ async function (/** @type {Exec} */ exec, /** @type {() => Promise<Decision>} */ next) {
     if (!link.description) await link.connect().catch(() => {}) // judge reports the cause
     if (!covers(exec)) return next()
-    const subject = { name: exec.name, args: exec.arguments }
-    const verdict = await judge(exec, { arguments: subject.args })
+    const first = !begun.has(exec)
+    const { verdict: awaited, ...subject } = begin(exec)
+    if (first) ctx.emit(this, CALL_EVENT, exec) // with DSH's "this", it reaches only the plugins of that agent
+    const verdict = await awaited
     const settle = (/** @type {string | undefined} */ denial) => {
       judged.set(exec, { ...subject, denial })
       return denial === undefined ? undefined : { kind: 'deny', reason: denial }
@@ -111,6 +130,7 @@ export function relayGuard(ctx, manifest, link, contextOf) {
   })
 
   ctx.on('tools/post-execute', async (/** @type {Exec} */ exec, result, /** @type {() => Promise<Decision>} */ next) => {
+    await begun.get(exec)?.verdict // another guard may have denied the call sooner
     if (!memos.has(exec)) return next()
     const messages = await report(exec, result)
     const decision = await next()

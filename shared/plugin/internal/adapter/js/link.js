@@ -30,6 +30,8 @@ export class Link {
   #peer
   /** @type {{child: Child, ready: Promise<Child>} | undefined} */
   #current
+  /** @type {Child | undefined} */
+  #greeted
   /** @type {Error | undefined} Set once no start can succeed. */
   #final
   /** @type {(() => void)[]} */
@@ -65,7 +67,8 @@ export class Link {
    * @param {AbortSignal} [signal]
    */
   async repeatable(method, params, signal) {
-    const child = await this.connect()
+    // Without an await the request leaves at once, and the binary works while DSH does.
+    const child = this.#greeted && !this.#greeted.ended && !this.#final ? this.#greeted : await this.connect()
     try {
       return await child.request(method, params, signal)
     } catch (error) {
@@ -115,6 +118,7 @@ export class Link {
       configuring = false
       if (description.protocol !== PROTOCOL) throw new Error(`its binary speaks protocol ${description.protocol}, not ${PROTOCOL}`)
       this.description = description
+      this.#greeted = child
       for (const listener of this.#onNextStart.splice(0)) listener()
       return child
     } catch (error) {

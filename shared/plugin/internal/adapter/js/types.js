@@ -59,6 +59,7 @@
  * @property {(service: string) => any} get
  * @property {(event: string, listener: (...args: any[]) => unknown, options?: {prepend: boolean}) => void} on
  * @property {(event: string, ...args: unknown[]) => Promise<unknown>} parallel
+ * @property {(carrier: unknown, event: string, ...args: unknown[]) => void} emit
  * @property {(services: string[], use: (scope: Host) => void) => {dispose(): unknown}} inject
  * @property {(setUp: () => () => unknown) => void} effect
  * @property {{register(tool: object): unknown, guard(check: (exec: Exec) => string | undefined): unknown}} tools
