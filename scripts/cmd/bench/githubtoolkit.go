@@ -52,7 +52,7 @@ func githubtoolkitFigures(r *report) {
 	if runtime.GOOS == "linux" { // the benchmark reads /proc
 		streams := r.benchmark(tests, "Streams", "1x")
 		for _, action := range []string{"runLog", "download", "upload"} {
-			r.flat("peak for a "+action+" of 500 MB, against 5 MB", streams("Streams/"+action+"/500MB", "peak-MiB"), streams("Streams/"+action+"/5MB", "peak-MiB"))
+			r.flat("peak for "+action+" of 500 MB, against 5 MB", streams("Streams/"+action+"/500MB", "peak-MiB"), streams("Streams/"+action+"/5MB", "peak-MiB"))
 		}
 	}
 	r.sizes(tests, "^TestBytes")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
@@ -15,21 +16,33 @@ func togetherFigures(r *report) {
 
 func overhead(r *report) {
 	const pairs = 9
-	bare, all := five.New(r.t, harness.Options{}), five.New(r.t, harness.Options{Plugins: five.Plugins()})
-	converse(r.t, bare) // fills DSH's caches
-	converse(r.t, all)
-	var without, with, ratios []float64
-	for pair := range pairs {
-		// Each goes first in turn.
-		if pair%2 == 0 {
-			without, with = append(without, converse(r.t, bare)), append(with, converse(r.t, all))
-		} else {
-			with, without = append(with, converse(r.t, all)), append(without, converse(r.t, bare))
-		}
-		ratios = append(ratios, with[pair]/without[pair])
+	// The GitHub plugins get no request here. They cost what DSH spends on their definitions at every step.
+	sets := [][]string{nil, five.Plugins(), {"githubsearch", "githubtoolkit"}, {"agentext", "prgate", "secrets"}}
+	times := make([][]float64, len(sets))
+	var worlds []*five.World
+	for _, plugins := range sets {
+		worlds = append(worlds, five.New(r.t, harness.Options{Plugins: plugins}))
+		converse(r.t, worlds[len(worlds)-1]) // fills DSH's caches
 	}
-	r.under("200 calls with all five, against bare DSH", median(ratios), 1.15, "times", fmt.Sprintf(
-		"%.0f ms against %.0f; %d pairs, from %.2f to %.2f", median(with), median(without), pairs, slices.Min(ratios), slices.Max(ratios)))
+	for pair := range pairs {
+		for turn := range sets {
+			i := (pair + turn) % len(sets) // each goes first in turn
+			times[i] = append(times[i], converse(r.t, worlds[i]))
+		}
+	}
+	against := func(i int) (ratio float64, baseline string) {
+		var ratios []float64
+		for pair, took := range times[i] {
+			ratios = append(ratios, took/times[0][pair])
+		}
+		return median(ratios), fmt.Sprintf("%.0f ms against %.0f; %d pairs, from %.2f to %.2f", median(times[i]), median(times[0]), pairs, slices.Min(ratios), slices.Max(ratios))
+	}
+	ratio, baseline := against(1)
+	r.under("200 calls with all five, against bare DSH", ratio, 1.15, "times", baseline)
+	for i := 2; i < len(sets); i++ {
+		ratio, baseline = against(i)
+		fmt.Printf("    with only %s: %.2f times (%s)\n", strings.Join(sets[i], ", "), ratio, baseline)
+	}
 }
 
 // converse times a headless DSH from its start to its exit. Of each ten calls, one a

@@ -3,6 +3,7 @@ package five
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/fakegithub"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
@@ -28,12 +29,12 @@ type World struct {
 	Config map[string]any
 
 	t       harness.T
-	managed bool
+	secrets bool // it is installed
 }
 
 // New installs options.Plugins in that order. prgate denies **/*.pem and vendor/**.
 func New(t harness.T, options harness.Options) *World {
-	w := &World{t: t, GitHub: fakegithub.New(t), managed: len(options.Plugins) > 0}
+	w := &World{t: t, GitHub: fakegithub.New(t), secrets: slices.Contains(options.Plugins, "secrets")}
 	w.Repo = w.GitHub.Add(&fakegithub.Repo{
 		Name: "o/r", Refs: map[string]fakegithub.Tree{"main": {"README.md": {Content: "hello\n"}}},
 		Issues: map[int]*fakegithub.Issue{1: {Title: "Rounding loses a cent"}},
@@ -41,7 +42,7 @@ func New(t harness.T, options harness.Options) *World {
 			fakegithub.NewAsset("notes.txt", "Some notes.\n"), fakegithub.NewAsset("key.pem", "Not a key.\n"),
 		}}},
 	})
-	if w.managed {
+	if len(options.Plugins) > 0 {
 		w.Config = map[string]any{
 			"github":         map[string]any{"baseUrl": w.GitHub.URL},
 			"github-toolkit": map[string]any{"apiBaseURL": w.GitHub.URL, "authBaseURL": w.GitHub.URL, "defaultRepo": "o/r"},
@@ -62,7 +63,7 @@ func (w *World) Project(files harness.Files) *harness.Project {
 	}
 	maps.Copy(all, files)
 	project := harness.NewProject(w.t, all)
-	if w.managed {
+	if w.secrets {
 		w.Run(project, Secret, "secrets", "set", "API_KEY")
 	}
 	return project
