@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,7 +27,8 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 // ParseYAML parses a file as people save it: UTF-8, or UTF-16 with a byte order
 // mark, with any line ending. It returns the root node, or nil for an empty file.
 // What would be lost in silence is a [*SyntaxError]: a second document, an unquoted
-// value that starts with "!", and a value in another encoding.
+// value that starts with "!", a no-break space that stands for a space, and a value
+// in another encoding.
 func ParseYAML(data []byte) (*yaml.Node, error) {
 	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
 	if err != nil {
@@ -63,7 +65,18 @@ func isControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r)
 
 const quoteHint = `YAML gives "%s" a meaning of its own here; put the value in quotes`
 
+const noBreakHint = "holds a no-break space, as text pasted from a web page does; type an ordinary space in its place"
+
+// hasNoBreak reports whether unquoted text has a no-break space where YAML's syntax wants a space.
+func hasNoBreak(text string) bool {
+	text = " " + text + " "
+	return slices.ContainsFunc([]string{" \u00a0", "\u00a0 ", ":\u00a0", ",\u00a0", " -\u00a0", "\"\u00a0"}, func(s string) bool { return strings.Contains(text, s) })
+}
+
 func refuseLosses(node *yaml.Node) error {
+	if node.Style == 0 && hasNoBreak(node.Value) {
+		return &SyntaxError{node.Line, noBreakHint}
+	}
 	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
 		return &SyntaxError{node.Line, fmt.Sprintf(quoteHint, "!")}
 	}
@@ -89,6 +102,12 @@ func explain(err error, lines []string) *SyntaxError {
 	}
 	quoted := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|(?:^|\s)#.*`)
 	unquoted := regexp.MustCompile(`(?:^\s*(?:- )?|: +|[\[,]\s*)([*@!%` + "`" + `])|\[.*[^\s,\[]([{\[])|(?:- |: +)(?:(\{)[^:}]*\}|(\[)[^\]]*\])[^\s,]`)
+	// The parser stumbles only some lines after a no-break space, or blames the block's first.
+	for i, text := range lines {
+		if hasNoBreak(quoted.ReplaceAllString(text, `""`)) {
+			return &SyntaxError{i + 1, noBreakHint + " (" + cause + ")"}
+		}
+	}
 	// yaml.v3 often names the line where the enclosing block began, or the one before it.
 	for i := max(line-1, 0); i < len(lines); i++ {
 		bare := quoted.ReplaceAllString(lines[i], `""`)
