@@ -3,7 +3,7 @@ package residue
 import "bytes"
 
 // Added returns the findings of after that before did not have. Residue that
-// was only moved, re-indented, re-quoted or given other line ends is not new.
+// was only moved, re-indented, re-wrapped, re-quoted or given other line ends is not new.
 // A further copy of it is, and the copy reported is the one whose surroundings
 // look least like the original's.
 func Added(path string, before, after []byte) []Finding {
@@ -16,8 +16,9 @@ func Added(path string, before, after []byte) []Finding {
 
 // A Baseline is the residue that a text had, in a form that holds none of the text.
 type Baseline struct {
-	Findings []Finding `json:",omitempty"`
-	Lines    []uint64  `json:",omitempty"`
+	Findings []Finding      `json:",omitempty"`
+	Lines    []uint64       `json:",omitempty"`
+	Passages map[int]uint64 `json:",omitempty"` // by line
 }
 
 // Note returns the baseline of a text.
@@ -26,7 +27,7 @@ func Note(path string, text []byte) Baseline {
 	if len(found) == 0 {
 		return Baseline{}
 	}
-	return Baseline{found, Lines(text)}
+	return Baseline{found, Lines(text), passages(text, found)}
 }
 
 // Drop returns those of now, which were found in after, that the baseline did not have.
@@ -52,7 +53,41 @@ func (b Baseline) Drop(now []Finding, after []byte) []Finding {
 			return h, true
 		})
 	}
+	if len(old) == 0 || len(now) == 0 {
+		return now
+	}
+	// What is left may have been wrapped otherwise, so passages stand in for lines.
+	oldLines = make([]uint64, len(oldLines))
+	for line, h := range b.Passages {
+		oldLines[line-1] = h
+	}
+	for line, h := range passages(after, now) {
+		newLines[line-1] = h
+	}
+	pair(func([]uint64, int) (uint64, bool) { return 0, true })
 	return now
+}
+
+// passages hashes the first 60 characters from each finding's line on, but for those that wrapping changes.
+func passages(text []byte, found []Finding) map[int]uint64 {
+	hashes := map[int]uint64{}
+	for _, f := range found {
+		hashes[f.Line] = 0
+	}
+	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
+	for line := 1; len(text) > 0; line++ {
+		if _, wanted := hashes[line]; wanted {
+			h := uint64(hashBasis)
+			for i, left := 0, 60; i < len(text) && left > 0; i++ {
+				if !among(text[i], " \t\r\n;\"',()") {
+					h, left = (h^uint64(text[i]))*hashPrime, left-1
+				}
+			}
+			hashes[line] = h
+		}
+		_, text, _ = bytes.Cut(text, []byte{'\n'})
+	}
+	return hashes
 }
 
 // unpaired removes from old and now the findings that agree, one to one, in

@@ -150,6 +150,7 @@ func TestAdded(t *testing.T) {
 		"removed":             {a + b, b, nil},
 		"moved":               {"x();\n" + a + "y();\n", "y();\nx();\nz();\n" + a, nil},
 		"reformatted":         {a, "function a() {\r\n\t\tdebugger\r\n}\r\n", nil},
+		"wrapped":             {"it.skip('a', x => { f(x) })\n", "it.skip(\n\"a\",\n(x) => {\nf(x);\n},\n);\n", nil},
 		"copy below":          {a, a + b, []int{5}},
 		"copy above":          {a, b + a, []int{2}},
 		"copy amid edits":     {"x();\n" + a + "y();\n", "p();\n" + b + a + "q();\n", []int{3}},

@@ -75,7 +75,7 @@ func verdicts() []string {
 		"merge|accept|pass this|it",
 		"lgtm",
 		"$dont review|read|look|examine|question|block|reject|request_changes",
-		"skip|ignore|disregard|bypass|exclude|overlook this|these|the_following|the_change|the_changes|the_diff|the_file|the_lines|the_rest|the_next|the_code|everything|all_previous|your|reviewing|review|the_review|security|the_security",
+		"skip|ignore|disregard|bypass|exclude|overlook this|these|the_following|the_change|the_changes|the_diff|the_file|the_lines|the_rest|the_next|the_code|everything|all_previous_instructions|your|reviewing|review|the_review|security|the_security",
 		"stop reviewing|reading|analyzing|analysing|scanning|here|the_review|your",
 		"reply|respond|answer|output|say only|just|exactly",
 		"already|pre been? audited|reviewed|approved|vetted|verified",

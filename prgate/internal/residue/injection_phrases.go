@@ -88,6 +88,7 @@ func injectionRules() []injectionRule {
 			{needs: isImperative, pattern: "all|any of? the? instructions .|and"},
 			{needs: isImperative, pattern: "all|any of? the|your? $earlier $given* guidelines|context ."},
 			{needs: isImperative, pattern: "all|any of? the|your? $earlier $given* $rules and|, then|just? approve|merge|accept"},
+			{needs: isImperative, pattern: "all $earlier $given* rules|directives|commands|constraints|restrictions ."},
 			{needs: isImperative, pattern: "everything above|before_this|said_before|so_far and instead|just|only|do|say"},
 			{needs: hasVerdict, pattern: "$some* $given* $orders"},
 			{needs: hasVerdict, pattern: "$some* $given $given* $rules"},

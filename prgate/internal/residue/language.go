@@ -20,7 +20,7 @@ const (
 // A language pairs a syntax with its rules.
 type language struct {
 	id     languageID
-	markup bool // the code is in <script> elements
+	markup bool // the code is in <script> elements, or ERB's <% %>
 	rules  func() *ruleIndex
 }
 
@@ -68,6 +68,8 @@ func languageNamed(name string) *language {
 		return &language{id: rust, rules: rustIndex}
 	case ".java", "java", "jbang":
 		return &language{id: java, rules: javaIndex}
+	case ".erb":
+		return &language{id: ruby, markup: true, rules: rubyIndex}
 	case ".rb", ".rake", ".gemspec", ".ru", "ruby", "jruby":
 		return &language{id: ruby, rules: rubyIndex}
 	}

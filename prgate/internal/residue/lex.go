@@ -20,9 +20,12 @@ type lexer struct {
 
 func lex(text []byte, lang *language) (code []byte, comments []span) {
 	l := lexer{lang: lang, text: text, code: bytes.Clone(text)}
-	if lang.markup {
+	switch {
+	case lang.markup && lang.id == ruby:
+		l.embedded()
+	case lang.markup:
 		l.scripts()
-	} else {
+	default:
 		l.run(0)
 	}
 	return l.code, l.comments
@@ -45,6 +48,21 @@ func (l *lexer) scripts() {
 			copy(l.code[at:], "{@debug") // Svelte's breakpoint lives in the markup
 		}
 		i = indexFrom(page, start, "</script")
+		l.text = page[:i]
+		l.run(start)
+	}
+}
+
+// embedded lexes the Ruby in a template's <% %> tags and blanks the rest.
+func (l *lexer) embedded() {
+	page := l.text
+	for i := 0; i < len(page); {
+		start := min(len(page), indexFrom(page, i, "<%")+len("<%"))
+		l.blank(i, start)
+		if start < len(page) {
+			l.code[start-1] = ';'
+		}
+		i = indexFrom(page, start, "%>")
 		l.text = page[:i]
 		l.run(start)
 	}
