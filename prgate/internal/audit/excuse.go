@@ -35,10 +35,13 @@ func (h *history) excuse(ctx context.Context, changes, gone []*change) error {
 		}
 		base := Version{Blob: h.base(c)}
 		theirs := slices.Clone(merging[c.name])
-		if delta, moved := h.moved[c.name]; moved && base.Blob != delta.Old && c.before.Time != 0 {
-			theirs = append(theirs, base.Blob) // a pull under a dirty file, as --autostash does
+		if delta, moved := h.moved[c.name]; moved && base.Blob != delta.Old {
+			theirs = append(theirs, base.Blob) // a pull under earlier work, which was stashed or squashed
 		}
-		if holds(slices.Concat(theirs, others[c.name]), c.after) || holds(shelved[c.name], c.before) && !c.dirty {
+		// Earlier work may leave the tree for a stash or a commit, or with the merge that brought it.
+		_, own := h.own[c.name]
+		putAway := h.kept[c.name] || holds(shelved[c.name], c.before) || len(h.Merging) > 0 && len(merging[c.name]) > 0
+		if holds(slices.Concat(theirs, others[c.name]), c.after) || putAway && !own && !c.dirty && !c.ignored {
 			c.ruling, c.findings = c.ruling.Waived(), nil
 		} else if len(theirs) > 0 && c.after.Exists() {
 			if err := h.excuseMerge(ctx, c, theirs); err != nil {
@@ -49,8 +52,11 @@ func (h *history) excuse(ctx context.Context, changes, gone []*change) error {
 	return h.dropOld(ctx, changes, func(c *change) []git.Blob { return merging[c.name] })
 }
 
+// holds compares content alone, since not every file system keeps modes.
 func holds(versions []git.Blob, v Version) bool {
-	return slices.ContainsFunc(versions, func(b git.Blob) bool { return v.same(Version{Blob: b}) })
+	return slices.ContainsFunc(versions, func(b git.Blob) bool {
+		return v.ID == b.ID && v.Exists() == (b.Mode != "") || v.Plain != "" && v.Plain == b.ID
+	})
 }
 
 // excuseMerge clears a file that has only lines of the versions merged, and all that they share.

@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
 )
 
 const (
@@ -20,19 +22,51 @@ type history struct {
 	head  string
 	moved map[string]git.Delta
 
-	made   []string            // the turn's own commits
-	own    map[string]git.Blob // the files that they changed, each as it was before
-	merged [][2]string         // the parents of those that finished a merge
+	made   []string        // the turn's own commits
+	own    map[string]held // the files that they changed
+	kept   map[string]bool // the dirty files that they took in unchanged
+	reset  bool            // HEAD may have moved without the files
+	merged [][2]string     // the parents of those that finished a merge
+}
+
+// held is a file as a commit has it.
+type held struct {
+	git.Blob
+	commit string
 }
 
 // brings reports whether a reflog entry moved HEAD to what other commits already held.
 func brings(why string) bool {
-	return slices.ContainsFunc([]string{"checkout", "pull", "initial pull", "merge", "rebase", "reset", "cherry-pick", "commit (cherry-pick)", "clone", "Branch:"},
+	return slices.ContainsFunc([]string{"checkout", "pull", "initial pull", "merge", "rebase", "reset", "cherry-pick", "clone", "Branch:"},
 		func(verb string) bool { return strings.HasPrefix(why, verb) })
 }
 
+// resumes reports whether a reflog entry ends a pick that had stopped, so that its commit may hold more than was picked.
+func resumes(why string) bool {
+	verb, _, _ := strings.Cut(why, ":")
+	return strings.HasSuffix(verb, "(continue)") || verb == "commit (cherry-pick)"
+}
+
+// unpicked keeps those of a resumed pick's deltas that picking cannot have made: where both sides had the same file.
+func (h *history) unpicked(ctx context.Context, move git.Move, deltas map[string]git.Delta) error {
+	originals, err := h.repo.Originals(ctx, move.New)
+	if len(originals) == 0 {
+		clear(deltas)
+	}
+	for _, original := range originals {
+		differing, err := h.repo.Diff(ctx, move.Old, original, false)
+		if err != nil {
+			return err
+		}
+		for name := range differing {
+			delete(deltas, name)
+		}
+	}
+	return err
+}
+
 func (h *history) readMoves(ctx context.Context) (err error) {
-	h.own = map[string]git.Blob{}
+	h.own, h.kept = map[string]held{}, map[string]bool{}
 	if h.head == "" || h.head == h.Head && h.repo.LogSize() == h.Reflog {
 		return nil
 	}
@@ -43,18 +77,23 @@ func (h *history) readMoves(ctx context.Context) (err error) {
 		}
 	}
 	for _, move := range moves {
-		if brings(move.Why) {
+		h.reset = h.reset || strings.HasPrefix(move.Why, "reset") && move.Old != move.New
+		if brings(move.Why) && !resumes(move.Why) {
 			continue
 		}
 		deltas, err := h.repo.Diff(ctx, move.Old, move.New, false)
+		if err == nil && resumes(move.Why) {
+			err = h.unpicked(ctx, move, deltas)
+		}
 		if err != nil {
 			return err
 		}
 		h.made = append(h.made, move.New)
 		for name, delta := range deltas {
-			start, wasDirty := h.Files[name]
-			if _, seen := h.own[name]; !seen && (!wasDirty || !start.same(Version{Blob: delta.New})) {
-				h.own[name] = delta.Old
+			if start, wasDirty := h.Files[name]; wasDirty && holds([]git.Blob{delta.New}, start) {
+				h.kept[name] = true
+			} else if _, seen := h.own[name]; !seen {
+				h.own[name] = held{delta.Old, move.Old}
 			}
 		}
 		if strings.HasPrefix(move.Why, "commit (merge)") {
@@ -73,9 +112,20 @@ func (h *history) readMoves(ctx context.Context) (err error) {
 // base returns the file as existing commits have it, without the turn's own.
 func (h *history) base(c *change) git.Blob {
 	if before, ok := h.own[c.name]; ok {
-		return before
+		return before.Blob
 	}
 	return c.head
+}
+
+// undone returns the file without the turn's own work, and the commit that has it, if one does.
+// Going back to the snapshot would also take back what a pull or a checkout has brought since.
+func (h *history) undone(c *change) (Version, string) {
+	_, wasDirty := h.Files[c.name]
+	if _, moved := h.moved[c.name]; wasDirty || !moved || h.reset {
+		c.before.Residue, c.before.Lines = residue.Baseline{}, nil
+		return c.before, h.Head
+	}
+	return Version{Blob: h.base(c)}, cmp.Or(h.own[c.name].commit, h.head)
 }
 
 // arrived reports whether a move of HEAD explains the whole change.
@@ -104,6 +154,9 @@ func (h *history) offers(ctx context.Context) (merging, others map[string][]git.
 	}
 	for _, pair := range h.merged {
 		fork(merging, pair[0], pair[1])
+	}
+	for _, tip := range h.Merging {
+		fork(merging, h.Head, tip)
 	}
 	for _, tip := range h.repo.Merging() {
 		if !slices.Contains(h.made, tip) {

@@ -61,7 +61,7 @@ func (v Version) Holds(data []byte) bool {
 	return v.ID != "" && (v.ID == id || v.InGit() && v.ID == plain)
 }
 
-// same allows for git's conversion of line ends between a commit and the disk.
+// same allows for git's conversion of line ends at each checkout.
 func (v Version) same(w Version) bool {
 	switch {
 	case v.Mode != w.Mode:
@@ -69,7 +69,7 @@ func (v Version) same(w Version) bool {
 	case v.ID == "" || w.ID == "":
 		return v.Size == w.Size && v.Time == w.Time
 	}
-	return v.ID == w.ID || v.Time == 0 && v.ID == w.Plain || w.Time == 0 && w.ID == v.Plain
+	return v.ID == w.ID || v.ID == w.Plain || w.ID == v.Plain
 }
 
 // A Snapshot is a work tree at the start of a turn. It holds no file's text but the policy's.
@@ -81,6 +81,7 @@ type Snapshot struct {
 	Files   map[string]Version // those that git's commit does not describe
 	Ignored []string           // sorted
 	Stashes []string
+	Merging []string
 	Reflog  int64 // offsets of what comes after
 	Ledger  int64
 	Policy  policy.Saved
@@ -91,7 +92,7 @@ type Snapshot struct {
 func Take(ctx context.Context, project *policy.Project, book ledger.Ledger) (*Snapshot, error) {
 	repo := git.Repo{Root: project.Root()}
 	s := &Snapshot{
-		Root: repo.Root, Taken: time.Now(), Files: map[string]Version{}, Stashes: repo.Stashes(),
+		Root: repo.Root, Taken: time.Now(), Files: map[string]Version{}, Stashes: repo.Stashes(), Merging: repo.Merging(),
 		Reflog: repo.LogSize(), Ledger: book.Size(), Policy: project.Saved(), Broken: project.Err() != nil,
 	}
 	status, err := repo.Status(ctx)

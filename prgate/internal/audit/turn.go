@@ -21,6 +21,7 @@ type Problem struct {
 	policy.Ruling // Allow, if only the residue is wrong
 	Findings      []residue.Finding
 	Was           Version
+	Source        string // the commit that has Was, if that is in git
 	Deleted       bool
 	Committed     bool   // a commit of this turn changed it
 	Sum           string // SHA-256 of the file now, if it was read
@@ -89,10 +90,10 @@ func (s *Snapshot) Compare(ctx context.Context, judge *policy.Judge, book ledger
 	}
 	var problems []Problem
 	for _, c := range slices.DeleteFunc(changes, (*change).clean) {
-		c.before.Residue, c.before.Lines = residue.Baseline{}, nil
+		was, commit := past.undone(c)
 		_, own := past.own[c.name]
 		_, inHead := moved[c.name]
-		problems = append(problems, Problem{c.ruling, c.findings, c.before, !c.after.Exists(), own && inHead, c.sum})
+		problems = append(problems, Problem{c.ruling, c.findings, was, commit, !c.after.Exists(), own && inHead, c.sum})
 	}
 	return problems, nil
 }

@@ -185,7 +185,7 @@ func annotation(level, path string, line int, title, text string) string {
 		at, place = fmt.Sprint(",line=", line), fmt.Sprint(path, ":", line)
 	}
 	message := strings.ReplaceAll(plugin.Printable(place+": "+text), "%", "%25")
-	return fmt.Sprintf("::%s file=%s%s,title=%s::%s", level, property.Replace(path), at, property.Replace(title), message)
+	return fmt.Sprintf("::%s file=%s%s,title=%s::%s", level, plugin.Printable(property.Replace(path)), at, property.Replace(title), message)
 }
 
 func (o *auditOptions) conclude(t *plugin.Terminal, branch audit.Branch, r auditReport) {

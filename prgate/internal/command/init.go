@@ -93,7 +93,7 @@ func survey(ctx context.Context, root, policyFile string) (allow, lines []string
 		} else if ext := filepath.Ext(name); among(ext, ".md .go .py .rs .rb .c .h .java") {
 			text = "*" + ext
 		}
-		if _, err := pattern.Compile(text); err != nil || ignored[name] || among(name, ".git/ .git .dsh-pr-gate/ node_modules/") {
+		if _, err := pattern.Compile(text); err != nil || ignored[name] || among(name, ".git/ .git .dsh-pr-gate/ node_modules/ __pycache__/ venv/") {
 			continue
 		}
 		if !sensitive(name) && text != name && !strings.ContainsAny(name, "*?{") {

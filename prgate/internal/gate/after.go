@@ -20,6 +20,9 @@ func (g *gate) after(_ context.Context, outcome plugin.Outcome) (string, error) 
 	if err := json.Unmarshal(outcome.Memo, &m); err != nil {
 		return "", err
 	}
+	if m.Form != nil {
+		g.afterForm(outcome.Caller, m.Root, *m.Form)
+	}
 	var entries []ledger.Entry
 	var done, late []write
 	for _, w := range m.Writes {

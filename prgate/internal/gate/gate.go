@@ -10,6 +10,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/reach"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/turns"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
@@ -46,7 +47,7 @@ func features(c Config) (plugin.Features, error) {
 		f.Guard.Tools = slices.Concat(f.Guard.Tools, runners())
 	}
 	if c.Audit {
-		f.Guard.Tools, f.Watch.TurnEnd = append(f.Guard.Tools, waiters()...), g.turnEnd
+		f.Guard.Tools, f.Watch.TurnEnd = slices.Concat(f.Guard.Tools, waiters(), []string{formTool}), g.turnEnd
 	}
 	return f, nil
 }
@@ -72,6 +73,9 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 	if call.Plan == nil && (slices.Contains(runners(), call.Tool) || slices.Contains(waiters(), call.Tool)) {
 		return g.beforeRun(ctx, call), nil
 	}
+	if call.Plan == nil && call.Tool == formTool {
+		return g.beforeForm(call), nil
+	}
 	changes, err := changesOf(call)
 	if err != nil {
 		return plugin.Verdict{Decision: plugin.Deny, Reason: unreadableCall(call.Tool, err)}, nil
@@ -88,6 +92,9 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 			g.undoes(call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) }) {
 			rulings[i] = rulings[i].Waived()
 		}
+	}
+	if call.Plan != nil {
+		reach.ExemptIgnored(ctx, project, call.Dir, rulings)
 	}
 	if denied := decided(rulings, policy.Deny); len(denied) > 0 {
 		return refuse(book, call, outOfScope(denied), denials(denied)), nil

@@ -55,8 +55,7 @@ func scopeWarning(broke []write) string {
 		"\nUndo it, or tell the person why it stays."
 }
 
-// auditReport is for a turn that began at the commit head.
-func auditReport(problems []audit.Problem, head string, earlier bool) string {
+func auditReport(problems []audit.Problem, earlier bool) string {
 	var b strings.Builder
 	when := "this turn"
 	if earlier {
@@ -73,7 +72,7 @@ func auditReport(problems []audit.Problem, head string, earlier bool) string {
 			continue
 		}
 		if strays++; strays <= mostListed {
-			b.WriteString("\n" + plugin.Printable(strayLine(p, head)))
+			b.WriteString("\n" + plugin.Printable(strayLine(p)))
 		}
 	}
 	b.WriteString(more(max(0, strays-mostListed)) + listFindings(residue))
@@ -83,12 +82,12 @@ func auditReport(problems []audit.Problem, head string, earlier bool) string {
 }
 
 // strayLine says what happened to a file, and how the gate lets it be put back.
-func strayLine(p audit.Problem, head string) string {
+func strayLine(p audit.Problem) string {
 	verb, undo := "changed", "put back exactly what it held, with write or edit; git restore would lose earlier uncommitted work"
 	if !p.Was.Exists() {
 		verb, undo = "created", "rm "+operand(p.Path)
 	} else if p.Was.InGit() {
-		undo = fmt.Sprintf("git restore --source=%.12s %s", head, operand(p.Path))
+		undo = fmt.Sprintf("git restore --source=%.12s %s", p.Source, operand(p.Path))
 	}
 	if p.Deleted {
 		verb = "deleted"

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/plugintest"
 )
 
 // day is model-written: what an agent runs while it works within src and docs.
@@ -162,6 +163,22 @@ func TestALastingShellKeepsItsFolder(t *testing.T) {
 	wantVerdict(t, p.Before("bash", args{"command": "touch a.js"}), plugin.Allow)
 	wantVerdict(t, p.Before("bash", args{"command": "touch ../a.js"}), plugin.Deny)
 	wantVerdict(t, p.ask("touch a.js"), plugin.Deny)
+}
+
+func TestEachTerminalKeepsItsFolder(t *testing.T) {
+	p := newRepo(t, scoped)
+	send := func(terminal, text string) plugintest.Judgement {
+		return p.Before("terminal_send", args{"sessionId": terminal, "text": text})
+	}
+	wantVerdict(t, send("one", "ls\rsed -i s/a/b/ README.md\r"), plugin.Deny, "README.md")
+	p.after(send("one", "cd src"), plugin.Succeeded)
+	wantVerdict(t, send("one", "touch a.js"), plugin.Allow)
+	wantVerdict(t, send("two", "touch a.js"), plugin.Deny, "a.js")
+	for _, typed := range []string{"", "y", "\x03", ":wq", "print(2 > 1)"} {
+		wantVerdict(t, send("two", typed), plugin.Allow)
+	}
+	p.sh("touch late")
+	p.wantTold("late")
 }
 
 // spyOnGit counts the runs of git from now on.

@@ -62,7 +62,7 @@ func (g *gate) startAudit(ctx context.Context, caller plugin.Caller, project *po
 	if state.Trees == nil {
 		state.Trees = map[string]*turns.Tree{}
 	}
-	state.Trees[root] = &turns.Tree{Snapshot: snapshot, Approved: map[string]bool{}}
+	state.Trees[root] = &turns.Tree{Snapshot: snapshot, Approved: map[string]bool{}, Filled: map[string]string{}}
 	state.Save()
 }
 
@@ -125,7 +125,7 @@ func (g *gate) review(ctx context.Context, state *turns.State, caller plugin.Cal
 		if len(fresh) == 0 {
 			continue
 		}
-		text := auditReport(fresh, tree.Snapshot.Head, state.Told || !until.IsZero())
+		text := auditReport(fresh, state.Told || !until.IsZero())
 		if root != g.judge.Project(caller.Dir).Root() {
 			text += "\nThese paths are in " + plugin.Printable(root) + "."
 		}
@@ -142,6 +142,9 @@ func (g *gate) review(ctx context.Context, state *turns.State, caller plugin.Cal
 func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit.Problem, entries []ledger.Entry) {
 	now := map[string]string{}
 	for _, p := range problems {
+		if filled := tree.Filled[p.Path]; filled != "" && filled == stamp(p.Real) {
+			continue
+		}
 		if p.Decision == policy.Ask && tree.Approved[p.Path] {
 			if p.Ruling = p.Waived(); len(p.Findings) == 0 {
 				continue

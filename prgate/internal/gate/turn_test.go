@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
+	"github.com/dshplugins/dsh-plugins/shared/plugintest"
 )
 
 // other is a branch whose commit is out of scope and has residue.
@@ -15,6 +16,15 @@ echo 'debugger;' > src/theirs.js; git add -A; git commit -qm theirs; git checkou
 
 // diverged also gives main a commit, far away in the same file.
 const diverged = other + "sed -i 20s/.*/ours/ package.json; git commit -qam ours;"
+
+// clash gives main a commit that conflicts with other's.
+const clash = other + "sed -i 1s/.*/ours/ package.json; git commit -qam ours;"
+
+// filtered is a branch with a file that git stores in another form, as LFS does.
+const filtered = `git config filter.up.clean 'tr a-z A-Z'; git config filter.up.smudge 'tr A-Z a-z'; echo '*.bin filter=up' > .git/info/attributes
+git checkout -qb other; echo data > a.bin; echo data > $'z\n.bin'; git add -A; git commit -qm theirs; git checkout -q main`
+
+const resume = "git checkout -q --theirs package.json; git add -A; GIT_EDITOR=true git "
 
 func TestAudit(t *testing.T) {
 	for _, c := range []struct{ name, before, turn, found string }{
@@ -44,7 +54,22 @@ func TestAudit(t *testing.T) {
 		{"merge left open", diverged, "git merge -q --no-commit other", ""},
 		{"merge, then committed", diverged, "git merge -q --no-commit other; git commit -qm x", ""},
 		{"merge with an edit in it", diverged, "git merge -q --no-commit other; sed -i 9d package.json; git commit -qam x", "package.json"},
-		{"conflict", other + "sed -i 1s/.*/ours/ package.json; git commit -qam ours", "git merge -q other || true", ""},
+		{"conflict", clash, "git merge -q other || true", ""},
+		{"earlier merge given up", clash + "git merge -q other || true", "git merge --abort", ""},
+		{"earlier merge finished", clash + "git merge -q other || true", resume + "merge --continue", ""},
+		{"earlier merge finished with an edit", clash + "git merge -q other || true", "echo x >> Makefile;" + resume + "merge --continue", "Makefile"},
+		{"earlier rebase finished", clash + "git rebase -q other || true", resume + "rebase --continue", ""},
+		{"rebase with a conflict", clash, "git rebase -q other || true;" + resume + "rebase --continue", ""},
+		{"rebase with an edit in it", clash, "git rebase -q other || echo x > tools/gen.js;" + resume + "rebase --continue", "tools/gen.js"},
+		{"cherry-pick with an edit in it", clash, "git cherry-pick other || echo x > tools/gen.js;" + resume + "cherry-pick --continue", "tools/gen.js"},
+		{"rebased, then squashed", diverged, "git rebase -q other; git reset -q --soft other; git commit -qm again", ""},
+		{"dirty, then left on a branch", "echo mine > README.md; touch notes", "git checkout -qb wip; git add -A; git commit -qm x; git checkout -q main", ""},
+		{"dirty, committed, then changed", "echo mine > README.md", "git commit -qam x; echo x > README.md; git commit -qam y", "README.md"},
+		{"stashed, then changed", "echo mine > README.md", "git stash -q; echo x > README.md; git commit -qam x", "README.md"},
+		{"stash under autocrlf", "git config core.autocrlf true; echo mine > README.md", "git stash -q; git stash pop -q", ""},
+		{"stash without modes", "git config core.fileMode false; chmod +x README.md; echo mine > README.md", "git stash -q", ""},
+		{"checkout through a filter", filtered, "git checkout -q other", ""},
+		{"checkout through a filter, then an edit", filtered, "git checkout -q other; echo more >> a.bin", "a.bin"},
 		{"squash merge", other, "git merge -q --squash other; git commit -qm x", ""},
 		{"own commit by way of a branch", "", "git checkout -qb b; echo x > README.md; git commit -qam x; git checkout -q main; git merge -q --squash b", "README.md"},
 		{"cherry-pick", diverged, "git cherry-pick other", ""},
@@ -103,6 +128,23 @@ func TestTheModelCanPutThingsRight(t *testing.T) {
 	p.wantTold()
 }
 
+func TestUndoingKeepsWhatGitBrought(t *testing.T) {
+	const edit = "echo x >> Makefile; echo x >> package.json;"
+	for _, c := range []struct{ before, turn string }{
+		{other, "git merge -q other;" + edit},
+		{other, "git merge -q other;" + edit + "git commit -qam x"},
+		{other + "git merge -q other", "git reset -q --soft HEAD~;" + edit},
+	} {
+		p := newRepo(t, scoped)
+		p.sh(c.before)
+		p.script(c.turn)
+		for _, undo := range strings.Split(p.wantTold("Makefile", "package.json"), "To undo: ")[1:] {
+			p.run(undo[:strings.IndexAny(undo, "(\n")], plugin.Allow)
+		}
+		p.sh("git diff --exit-code other -- Makefile package.json")
+	}
+}
+
 func TestWhatWasJudgedIsNotBlamedAgain(t *testing.T) {
 	p := newRepo(t, "")
 	p.run("echo approved > .github/workflows/ci.yml", plugin.Ask)
@@ -119,6 +161,46 @@ func TestWhatWasJudgedIsNotBlamedAgain(t *testing.T) {
 	p.run("echo again > .github/workflows/ci.yml", plugin.Ask)
 	p.script("echo more >> .github/workflows/ci.yml")
 	p.wantTold("ci.yml was changed without approval")
+}
+
+func TestAPlanMayWriteWhatGitIgnores(t *testing.T) {
+	p := newRepo(t, scoped)
+	p.sh("echo .env >> .gitignore; ln -s ../tools .venv/out")
+	plan := func(names string) plugintest.Judgement {
+		var effects plugin.Effects
+		for name := range strings.FieldsSeq(names) {
+			effects.Writes = append(effects.Writes, filepath.Join(p.Caller.Dir, name))
+		}
+		return p.BeforePlan("download", effects)
+	}
+	p.script("true")
+	for _, names := range []string{".env", "dist/a.zip docs/a.zip", "coverage coverage/a/README.md"} {
+		j := plan(names)
+		wantVerdict(t, j, plugin.Allow)
+		p.sh("mkdir -p dist coverage/a; touch " + names)
+		p.after(j, plugin.Succeeded)
+	}
+	p.wantTold()
+	for _, names := range []string{"a.zip", "dist/a.zip lib/a.zip", "dist/key.pem", ".venv/out/a.zip", ".dsh-pr-gate/session.jsonl"} {
+		wantVerdict(t, plan(names), plugin.Deny, "OUT_OF_SCOPE")
+	}
+}
+
+func TestAFileThatThePersonFilledInIsNotBlamed(t *testing.T) {
+	for _, c := range []struct{ before, form, after, told string }{
+		{"", "echo KEY=1 > .env; echo .env >> .git/info/exclude", "", ""},
+		{"", "echo KEY=1 > .env", "echo A=1 >> .env", ".env"},
+		{"echo A=1 > .env", "", "", ".env"},
+	} {
+		p := newRepo(t, "deny: ['**/.env']")
+		p.script(c.before)
+		j := p.Before("request_secret", args{"env_file": ".env"})
+		wantVerdict(t, j, plugin.Allow)
+		p.sh(c.form)
+		p.after(j, plugin.Succeeded)
+		p.script(c.after)
+		p.wantTold(strings.Fields(c.told)...)
+	}
 }
 
 func TestAPolicyLoosenedDuringTheTurn(t *testing.T) {
@@ -191,4 +273,15 @@ func TestABrokenRepositoryIsReportedOnce(t *testing.T) {
 	p.nextTurn()
 	p.script("true")
 	p.wantTold()
+}
+
+func TestASubfolderOfALinkedWorkTree(t *testing.T) {
+	p := newRepo(t, scoped)
+	tree := filepath.Join(t.TempDir(), "tree")
+	p.sh(clash + "git worktree add -q -b work " + tree)
+	p.Caller.Dir = filepath.Join(tree, "src")
+	p.script("cd ..; git rebase -q other || touch 'é ü' $'a\\nb';" + resume + "rebase --continue")
+	if text := p.wantTold("é ü was created and committed", `a\nb was created`); strings.Count(text, "To undo") != 2 {
+		t.Errorf("more than the turn's own is blamed: %s", text)
+	}
 }

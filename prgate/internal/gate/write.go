@@ -16,7 +16,8 @@ import (
 type memo struct {
 	Root   string
 	Writes []write
-	Ran    bool `json:",omitempty"` // a command or a program, not a file tool
+	Ran    bool   `json:",omitempty"` // a command or a program, not a file tool
+	Form   *write `json:",omitempty"` // the file that the person may fill in
 	// Shell names a lasting shell that the command moves to ShellDir, which is empty if unknown.
 	Shell, ShellDir string `json:",omitempty"`
 }

@@ -99,6 +99,27 @@ func (r Repo) Parents(ctx context.Context, commit string) ([]string, error) {
 	return r.words(ctx, "rev-parse", commit+"^@")
 }
 
+// Originals returns the commits that one may be a copy of: the others with its author's date.
+func (r Repo) Originals(ctx context.Context, commit string) ([]string, error) {
+	list := func(args ...string) (string, error) {
+		out, err := r.run(ctx, command{args: append([]string{"rev-list", "--format=%H %at"}, args...)})
+		return string(out), err
+	}
+	own, err := list("-1", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	_, date, _ := strings.Cut(own, "\n"+commit+" ")
+	all, err := list("--max-age="+strings.TrimSpace(date), "--all", "--reflog")
+	var ids []string
+	for line := range strings.Lines(all) {
+		if id, rest, _ := strings.Cut(line, " "); rest == date && id != commit {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
 // Fresh stands in for a reflog: it gives the commits from old to head that were made
 // since a time, are no merges and are on no remote, oldest first.
 func (r Repo) Fresh(ctx context.Context, old, head string, since time.Time) ([]Move, error) {

@@ -3,6 +3,9 @@ package git
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -65,7 +68,50 @@ func (r Repo) Status(ctx context.Context, names ...string) (Status, error) {
 	for _, record := range records(out) {
 		s.add(record)
 	}
-	return s, nil
+	if blanked > 0 {
+		err = r.dropCheckedOut(ctx, s.Dirty, env)
+	}
+	return s, err
+}
+
+// dropCheckedOut removes the files that are just as git wrote them. Git reads one
+// that is of the same second as the index, and without its filter, such as LFS, finds it changed.
+func (r Repo) dropCheckedOut(ctx context.Context, dirty map[string]Dirty, env []string) error {
+	own, _ := r.folders()
+	index, err := os.Stat(filepath.Join(own, "index"))
+	if err != nil {
+		return nil // nothing was ever checked out
+	}
+	recent := map[string]fs.FileInfo{}
+	for name, d := range dirty {
+		if d.Head.ID == "" {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(r.Root, name)); err == nil && info.ModTime().Unix() == index.ModTime().Unix() {
+			recent[name] = info
+		}
+	}
+	if len(recent) == 0 {
+		return nil
+	}
+	out, err := r.run(ctx, command{args: []string{"ls-files", "-z", "--stage", "--debug"}, env: env})
+	// Each name is followed by five lines about its file, and then by the next entry.
+	entry := ""
+	for _, record := range records(out) {
+		lines := strings.SplitN(record, "\n", 6)
+		stage, name, _ := strings.Cut(entry, "\t")
+		if info, d := recent[name], dirty[name]; info != nil && len(lines) == 6 && stage == d.Mode+" "+d.Head.ID+" 0" && d.Mode == d.Head.Mode &&
+			lines[1] == fmt.Sprintf("  mtime: %d:%d", info.ModTime().Unix(), info.ModTime().Nanosecond()) &&
+			strings.HasPrefix(lines[4], fmt.Sprintf("  size: %d\t", uint32(info.Size()))) {
+			delete(dirty, name)
+		}
+		if entry == "" {
+			entry = record
+		} else {
+			entry = lines[len(lines)-1]
+		}
+	}
+	return err
 }
 
 func (s *Status) add(record string) {

@@ -37,9 +37,8 @@ func Judge(ctx context.Context, project *policy.Project, dir, ledger string, all
 	j := &judge{ctx: ctx, project: project, ledger: ledger}
 	last, parents := map[string]writes.Op{}, map[string]bool{}
 	for _, w := range all {
-		last[w.Path] = w.Op
-		for p := filepath.Dir(w.Path); !parents[p] && w.Op != writes.Remove; p = filepath.Dir(p) {
-			parents[p] = true
+		if last[w.Path] = w.Op; w.Op != writes.Remove {
+			markParents(parents, w.Path)
 		}
 	}
 	for _, w := range all {
@@ -78,6 +77,27 @@ func leavesNothing(name, path string, last map[string]writes.Op) bool {
 	}
 	_, err := os.Lstat(path)
 	return err != nil || strings.HasPrefix(name, ".git/") && strings.HasSuffix(name, ".lock")
+}
+
+// ExemptIgnored lifts the allow list from those of a plan's paths that git ignores, as [Judge] does for a command's.
+func ExemptIgnored(ctx context.Context, project *policy.Project, dir string, rulings []policy.Ruling) {
+	j, parents := &judge{ctx: ctx, project: project}, map[string]bool{}
+	for _, r := range rulings {
+		markParents(parents, r.Real)
+	}
+	for _, r := range rulings {
+		j.targets = append(j.targets, Target{Ruling: r, Folder: parents[r.Real]})
+	}
+	j.exemptIgnored(dir)
+	for i, t := range j.targets {
+		rulings[i] = t.Ruling
+	}
+}
+
+func markParents(parents map[string]bool, path string) {
+	for p := filepath.Dir(path); !parents[p]; p = filepath.Dir(p) {
+		parents[p] = true
+	}
 }
 
 // exemptIgnored asks git about the paths that only an allow list refuses.

@@ -21,6 +21,7 @@ const keptFor = 7 * 24 * time.Hour
 type Tree struct {
 	Snapshot *audit.Snapshot   // nil if it could not be taken
 	Approved map[string]bool   // files that the person let a command change, which it may do late
+	Filled   map[string]string // the stamps of files that the person filled in through a form
 	Found    map[string]string // the problems recorded, by path
 }
 
