@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -65,6 +66,12 @@ func TestRedaction(t *testing.T) {
 			t.Fatal(err)
 		}
 		expect.Success(t, chat.Call(harness.Read("note.txt")), "[hidden]")
+
+		// A reload does not wait for the old binary, since nothing would be redacted meanwhile.
+		harness.Output(t, dsh.Command("bash", "-c", fmt.Sprint("kill -STOP ", dsh.Processes(testPlugin)[0])))
+		dsh.Patch("- {id: dsh-testplugin, config: {greeting: Ahoy}}\n")
+		harness.Eventually(t, "a new binary beside the old one", func() bool { return len(dsh.Processes(testPlugin)) == 2 })
+		expect.Success(t, chat.Call(harness.Read("note.txt")), "[hidden]")
 		chat.End()
 		if strings.Contains(chat.Last().Body, marker) {
 			t.Error("the model was sent the marker")
@@ -111,4 +118,9 @@ func TestRoutesAnswerOnlyDSHsOwnOrigin(t *testing.T) {
 		response.Body.Close()
 		expect.Text(t, response.Status+" "+string(answer), c.want)
 	}
+}
+
+func TestAFailedPollDoesNotEndDSH(t *testing.T) {
+	t.Parallel()
+	expect.Text(t, harness.Output(t, exec.CommandContext(t.Context(), harness.Node(t), "testdata/poll.mjs")), "polled 2 times")
 }

@@ -34,8 +34,8 @@ export class Link {
   #greeted
   /** @type {Error | undefined} Set once no start can succeed. */
   #final
-  /** @type {(() => void)[]} */
-  #onNextStart = []
+  /** @type {Set<() => void>} */
+  #onNextStart = new Set()
 
   /**
    * @param {string} binary
@@ -93,7 +93,7 @@ export class Link {
   }
 
   /** @param {() => void} listener Called once, after the next start that succeeds. */
-  onNextStart(listener) { this.#onNextStart.push(listener) }
+  onNextStart(listener) { this.#onNextStart.add(listener) }
 
   async close() {
     this.closed = true
@@ -119,7 +119,7 @@ export class Link {
       if (description.protocol !== PROTOCOL) throw new Error(`its binary speaks protocol ${description.protocol}, not ${PROTOCOL}`)
       this.description = description
       this.#greeted = child
-      for (const listener of this.#onNextStart.splice(0)) listener()
+      for (const listener of this.#onNextStart) if (this.#onNextStart.delete(listener)) listener()
       return child
     } catch (error) {
       if (configuring && !child.ended && !signal.aborted) this.#final = new BadConfig(messageOf(error))

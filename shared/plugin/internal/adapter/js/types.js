@@ -62,7 +62,7 @@
  * @property {(carrier: unknown, event: string, ...args: unknown[]) => void} emit
  * @property {(services: string[], use: (scope: Host) => void) => {dispose(): unknown}} inject
  * @property {(setUp: () => () => unknown) => void} effect
- * @property {{register(tool: object): unknown, guard(check: (exec: Exec) => string | undefined): unknown}} tools
+ * @property {{register(tool: object): unknown, get?(name: string, agent?: Agent): any, guard(check: (exec: Exec) => string | undefined): unknown}} tools
  */
 
 export {}
