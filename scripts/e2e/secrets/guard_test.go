@@ -30,6 +30,8 @@ func TestWithNoBrowser(t *testing.T) {
 	expect.Success(t, chat.Call(harness.Bash("secrets run -- node use.js")), "length 36")
 	expect.Failure(t, chat.Call(harness.Bash("secrets run -- printenv API_KEY")), "nobody could be asked")
 	expect.Failure(t, chat.Call(harness.Bash("secrets forget API_KEY")), "for the person alone")
+	// The sandbox keeps the registry from the shell, as the skill says.
+	expect.Success(t, chat.Call(harness.Bash("secrets adopt API_KEY")), "write the registry")
 	expect.Success(t, chat.Call(harness.Tool("dotenv", harness.Args{"action": "set", "name": "PORT", "value": "4000"})))
 	expect.Success(t, chat.Call(harness.Tool("dotenv", harness.Args{"action": "list"})), "API_KEY (secret)\nPORT")
 	chat.End()
@@ -44,7 +46,8 @@ func TestRunWorksInEveryShell(t *testing.T) {
 			t.Parallel()
 			dsh := newDSH(t, options)
 			chat := dsh.Start(managed(t, dsh, harness.Files{"show.js": "console.log([...process.env.API_KEY].length, process.env.API_KEY)\n"}))
-			expect.Success(t, chat.Call(harness.Tool("bash", harness.Args{"command": "secrets run -- node show.js | tr A-Z a-z", "description": "Run"})), "36", "[redacted:api_key]")
+			// Small letters show that run did the masking. No pipe: DSH's persistent shell returns early when a program waits for input.
+			expect.Success(t, chat.Call(harness.Tool("bash", harness.Args{"command": `out=$(secrets run -- node show.js); echo "${out,,}"`, "description": "Run"})), "36", "[redacted:api_key]")
 			chat.End()
 		})
 	}
@@ -92,6 +95,11 @@ func TestHandEditsAndFaults(t *testing.T) {
 	expect.Success(t, chat.Call(harness.Read("new.txt")), rotated)
 	project.Write(".env", "\ufeffexport API_KEY="+rotated+"\r\n")
 	expect.Success(t, chat.Call(harness.Bash("cat old.txt; echo; cat new.txt")), "[REDACTED:API_KEY]\n[REDACTED:API_KEY]")
+
+	// A value may be a word of a tool's output schema.
+	project.Write(".env", "API_KEY=foreground\n")
+	expect.Success(t, chat.Call(harness.Bash("echo in the fore''ground")), "in the [REDACTED:API_KEY]")
+	expect.Success(t, chat.Call(harness.Bash("printf fore''ground")), "[REDACTED:API_KEY]")
 
 	registry := dsh.Home + "/plugins/dsh-secrets/registry.json"
 	if err := os.WriteFile(registry, []byte("{broken"), 0o600); err != nil {

@@ -51,7 +51,7 @@ func caution(item vault.Item) string {
 	case item.Problem != "":
 		return "unreadable: " + item.Problem
 	case item.Missing:
-		return "missing from the file"
+		return `missing; if its file has moved, run "secrets adopt" there`
 	case item.TooShort:
 		return "too short to redact"
 	case item.Common:

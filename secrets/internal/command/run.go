@@ -44,7 +44,7 @@ func (o *options) run(_ context.Context, v *vault.Vault, t *plugin.Terminal) err
 
 func (o *options) fileToRun(v *vault.Vault, dir string) (string, error) {
 	if o.file != "" {
-		return v.Locate(dir, o.file)
+		return v.Source(dir, o.file)
 	}
 	view, err := v.View()
 	if err != nil {
@@ -52,14 +52,16 @@ func (o *options) fileToRun(v *vault.Vault, dir string) (string, error) {
 	}
 	var managed []string
 	for _, f := range view.Files {
-		managed = append(managed, f.Path)
+		if _, err := os.Stat(f.Path); err == nil { // one that was renamed stays in the registry
+			managed = append(managed, f.Path)
+		}
 	}
 	managed = inProject(dir, managed)
 	for at, root := dir, toolcall.Root(dir); ; at = filepath.Dir(at) {
 		file := filepath.Join(at, defaultFile)
 		// A .env of plain defaults must not hide the .env.local that has the secrets.
 		if info, err := os.Stat(file); err == nil && !info.IsDir() && (len(managed) == 0 || len(view.NamesIn(file)) > 0) {
-			return v.Locate(dir, file)
+			return v.Source(dir, file)
 		}
 		if at == root || at == filepath.Dir(at) {
 			break
@@ -69,7 +71,7 @@ func (o *options) fileToRun(v *vault.Vault, dir string) (string, error) {
 	case 0:
 		return "", errors.New("this project has no .env; name the file with --file")
 	case 1:
-		return v.Locate(dir, managed[0])
+		return v.Source(dir, managed[0])
 	}
 	return "", fmt.Errorf("this project has secrets in %s; say which file with --file", plugin.Printable(strings.Join(managed, " and ")))
 }

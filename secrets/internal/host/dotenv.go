@@ -26,7 +26,7 @@ type setting struct {
 }
 
 func (h *host) dotenvTool() plugin.Tool {
-	return plugin.NewActionTool(dotenvName, "Work on a dotenv file that is guarded because it holds secrets. No value is returned.",
+	return plugin.NewActionTool(dotenvName, "Work on a dotenv file that holds secrets, instead of reading it. No value is returned.",
 		plugin.NewTool("list", "Its names.", h.list),
 		plugin.NewWriteTool("set", "An ordinary setting, such as PORT.", func(ctx context.Context, caller plugin.Caller, in setting) (plugin.Plan, error) {
 			if err := vault.CheckPlain(in.Name, in.Value); err != nil {
@@ -50,20 +50,9 @@ func (h *host) dotenvTool() plugin.Tool {
 	)
 }
 
-func (h *host) guarded(ctx context.Context, caller plugin.Caller, file string) (string, error) {
-	path, err := h.open(ctx).Locate(caller.Dir, file)
-	if err != nil {
-		return "", err
-	}
-	view, err := h.vault.View()
-	if err == nil && len(view.NamesIn(path)) == 0 {
-		err = fmt.Errorf("%s holds no managed secret. If it has keys in it, run `secrets adopt --file FILE` first; otherwise treat it like any other file", file)
-	}
-	return path, err
-}
-
+// list also serves a file that is not guarded yet, so that the model need not read it to ask for its keys.
 func (h *host) list(ctx context.Context, caller plugin.Caller, in inFile) (plugin.Result, error) {
-	path, err := h.guarded(ctx, caller, in.File)
+	path, err := h.open(ctx).Source(caller.Dir, in.File)
 	if err != nil {
 		return plugin.Result{}, err
 	}
@@ -90,7 +79,7 @@ func (h *host) edit(ctx context.Context, caller plugin.Caller, verb string, in v
 	if caller.Sandbox == "read-only" {
 		return plugin.Plan{}, errReadOnly
 	}
-	path, err := h.guarded(ctx, caller, in.File)
+	path, err := h.open(ctx).Locate(caller.Dir, in.File)
 	plan := plugin.Plan{Question: fmt.Sprintf("%s %s in %s?", verb, in.Name, path), Waived: true, Act: func(ctx context.Context) (plugin.Result, error) {
 		text, err := do(ctx, path)
 		return plugin.Result{Text: text}, err

@@ -160,6 +160,7 @@ func TestR12APlaceholderNeverReplacesAValue(t *testing.T) {
 
 func TestTheDotenvTool(t *testing.T) {
 	h := provide(t)
+	write(t, h, "other.env", "UNMANAGED_KEY="+value)
 	for _, c := range [][2]string{
 		{`{"action": "set", "name": "PORT", "value": "4000"}`, "Set PORT."},
 		{`{"action": "list"}`, "OLD (secret)\nAPI_KEY (secret)\nPORT"},
@@ -167,7 +168,8 @@ func TestTheDotenvTool(t *testing.T) {
 		{`{"action": "set", "name": "COPY", "value": "${API_KEY}"}`, "literal"},
 		{`{"action": "remove", "name": "API_KEY"}`, "only the person"},
 		{`{"action": "remove", "name": "PORT"}`, "Removed PORT."},
-		{`{"action": "list", "file": "other.env"}`, "no managed secret"},
+		{`{"action": "list", "file": "other.env"}`, "UNMANAGED_KEY"},
+		{`{"action": "set", "file": "other.env", "name": "PORT", "value": "1"}`, "no managed secret"},
 	} {
 		contains(t, h.Call("dotenv", c[0]).Text, c[1])
 	}

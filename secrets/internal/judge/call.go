@@ -17,7 +17,7 @@ const proseKeys = "body title message description prompt objective purpose justi
 // Call judges any tool call made in the absolute folder dir. Arguments that
 // cannot be understood are denied. The plugin's own tools pass.
 func (j Judge) Call(tool string, args json.RawMessage, dir string) Verdict {
-	q := j.inquire()
+	q := j.inquire(dir)
 	if err := q.call(tool, args, dir); err != nil {
 		q.deny("The call could not be checked for secrets: %v.", err)
 	}
@@ -56,6 +56,7 @@ func (q *inquiry) call(tool string, args json.RawMessage, dir string) error {
 	}
 	switch tool {
 	case "glob", "request_secret", "dotenv":
+	case "ask_user_question", "exit_plan_mode", "report", "structured_output", "update_goal", "web_search": // these only pass on words
 	case "grep":
 		// The host runs ripgrep with its default rules, and include as a glob.
 		w, start := walk{ignoreFiles: []string{".rgignore", ".ignore", ".gitignore"}}, shell.Word{Text: field("path")}
@@ -67,7 +68,9 @@ func (q *inquiry) call(tool string, args json.RawMessage, dir string) error {
 		}
 		q.tree(u, start, func(h held) bool { return q.visits(w, start.Text, h) }, "Give a `path` or an `include` that leaves %s out.")
 	case "run_code", "cordis_define", "workflow":
-		code := field("code") + "\n" + field("script")
+		halves, _ := fields["code"].(map[string]any) // as cordis_define has it
+		host, _ := halves["host"].(string)
+		code := field("code") + "\n" + field("script") + "\n" + host
 		if callsRoute(code) {
 			q.refuseRoute()
 		}

@@ -8,7 +8,9 @@ package judge
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
 )
@@ -46,7 +48,7 @@ type Judge struct {
 
 // Shell judges a bash command line that starts in the absolute folder dir.
 func (j Judge) Shell(command, dir string) Verdict {
-	q := j.inquire()
+	q := j.inquire(dir)
 	q.shell(command, dir)
 	return q.verdict
 }
@@ -54,7 +56,7 @@ func (j Judge) Shell(command, dir string) Verdict {
 // Plan judges the paths that another plugin will read and write, relative to dir.
 // A folder that is read stands for all that is in it; one that is written, for itself.
 func (j Judge) Plan(dir string, reads, writes []string) Verdict {
-	q := j.inquire()
+	q := j.inquire(dir)
 	for _, path := range reads {
 		q.tree(use{"This call", dir, read}, shell.Word{Text: path}, nil, "")
 	}
@@ -81,24 +83,35 @@ type inquiry struct {
 	depth   int
 }
 
-func (j Judge) inquire() *inquiry {
+// inquire puts the files nearest to dir first, so that a message names this project's file and variable.
+// Those of other projects count too: DSH gives every shell the .env of the folder where it started.
+func (j Judge) inquire(dir string) *inquiry {
+	j.Files = slices.SortedStableFunc(slices.Values(j.Files), func(a, b File) int { return climb(dir, a.Path) - climb(dir, b.Path) })
 	q := &inquiry{
 		Judge: j, verdict: Verdict{Decision: Allow},
 		stats: map[string]fs.FileInfo{}, reals: map[string]string{}, ignores: map[string][]string{},
 		flows: map[*shell.Command]flow{}, lists: map[*shell.Command][]listed{},
 	}
 	for _, f := range j.Files {
-		q.names = append(q.names, f.Names...)
+		for _, name := range f.Names {
+			if !q.managed(name) {
+				q.names = append(q.names, name)
+			}
+		}
 	}
-	slices.Sort(q.names)
-	q.names = slices.Compact(q.names)
 	return q
 }
 
-func (q *inquiry) managed(name string) bool {
-	_, ok := slices.BinarySearch(q.names, name)
-	return ok
+// climb counts the folders that the way from dir to path goes up.
+func climb(dir, path string) int {
+	rel, err := filepath.Rel(dir, path)
+	if err != nil {
+		return len(dir)
+	}
+	return strings.Count(filepath.ToSlash(rel), "../")
 }
+
+func (q *inquiry) managed(name string) bool { return slices.Contains(q.names, name) }
 
 func (q *inquiry) deny(format string, args ...any) {
 	if q.verdict.Decision != Deny {

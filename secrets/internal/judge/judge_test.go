@@ -173,6 +173,11 @@ func TestCalls(t *testing.T) {
 		{Deny, "web_fetch", `{"url":"http://localhost:1/api/dsh-secrets%2Elist"}`},
 		{Allow, "request_secret", `{"env_file":".env"}`},
 		{Allow, "job_list", ``},
+		{Allow, "ask_user_question", `{"questions":[{"id":"a","header":".env","question":"Which file?"}]}`},
+		{Allow, "structured_output", `{"findings":[{"file":".env","command":"cat .env"}]}`},
+		{Allow, "web_search", `{"queries":[".env"]}`},
+		{Deny, "cordis_define", `{"code":{"host":"return fs.readFileSync('.env')"}}`},
+		{Allow, "bash", `{"command":"secrets run -- env PORT=4000 npm start"}`},
 	} {
 		expect(t, r.tool+" "+r.args, j.Call(r.tool, []byte(r.args), root), r.want)
 	}
@@ -198,6 +203,20 @@ func TestMessagesNameTheSafeWay(t *testing.T) {
 		`curl -u "a:$DB_PASSWORD" x`:      "Allow curl to send the secret DB_PASSWORD?",
 	} {
 		if v := j.Shell(command, root); !strings.Contains(v.Reason+v.Question, want) {
+			t.Errorf("%s: %+v lacks %q", command, v, want)
+		}
+	}
+}
+
+func TestMessagesNameThisProject(t *testing.T) {
+	j, root := project(t)
+	j.Files = append([]File{{filepath.Join(root, "../another/.env"), []string{"ANOTHER_KEY"}}}, j.Files...)
+	for command, want := range map[string]string{
+		`secrets run -- env`: "the secret API_KEY?",
+		`cat "$FOLDER/.env"`: "may be .env,",
+		`echo $ANOTHER_KEY`:  "the secret ANOTHER_KEY?",
+	} {
+		if v := j.Shell(command, root); !strings.Contains(v.Question, want) {
 			t.Errorf("%s: %+v lacks %q", command, v, want)
 		}
 	}

@@ -117,7 +117,8 @@ func urlParts(text string) (parts []string) {
 		}
 	}
 	user, password, rest := splitURL(text)
-	if password != user { // the user's name is printed everywhere
+	// The names of the user, the host and the database are printed everywhere.
+	if password != user && !slices.Contains(strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(":/?", r) }), password) {
 		add(password)
 	}
 	if looksLikeToken(user) {

@@ -36,7 +36,7 @@ func among(list, word string) bool {
 
 // LooksSecret guesses from a variable's name and value whether it is a credential.
 func LooksSecret(name, value string) bool {
-	if strings.TrimSpace(value) == "" {
+	if strings.TrimSpace(value) == "" || standIn().MatchString(value) {
 		return false
 	}
 	if strings.Contains(value, "PRIVATE KEY") {
@@ -45,14 +45,14 @@ func LooksSecret(name, value string) bool {
 	words := nameWords(name)
 	public := slices.ContainsFunc(words, func(w string) bool { return among("public publishable", w) })
 	if secretName(name) && (!public || slices.Contains(words, "secret")) {
-		return true
+		return slices.ContainsFunc(words, secretWord) || secretWord(strings.Join(words, "")) || !ordinary(value)
 	}
 	if public {
 		return false
 	}
 	if urlScheme().MatchString(value) {
 		_, password, _ := splitURL(value)
-		return password != "" || len(urlParts(value)) > 0
+		return password != "" && !Common(password) || len(urlParts(value)) > 0
 	}
 	if parts, ok := structureParts(value); ok {
 		return slices.ContainsFunc(parts, random)
@@ -61,17 +61,34 @@ func LooksSecret(name, value string) bool {
 		slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_./", r) }), looksLikeToken)
 }
 
+// IsName reports whether a variable is a setting that names something, as DB_USER=shop does.
+func IsName(name, value string) bool {
+	return (settingName(name) || strings.HasSuffix(name, "_DB")) && fewWords().MatchString(value)
+}
+
 // secretName reports whether a name such as DB_PASSWORD or apiKey says that its
 // value is secret. TOKEN_URL and MAX_TOKENS do not.
 func secretName(name string) bool {
 	return !settingName(name) && slices.ContainsFunc(nameWords(name), func(word string) bool {
-		for _, ending := range []string{"password", "passwd", "secret", "token", "apikey"} {
-			if strings.HasSuffix(word, ending) {
-				return true
-			}
-		}
-		return among("key keys secrets pass pwd pw passphrase passcode pin pat auth authorization credential credentials salt pepper sig signature mnemonic", word)
+		return secretWord(word) || among("key keys auth authorization credential credentials sig signature", word)
 	})
+}
+
+// secretWord reports whether a word of a name leaves no doubt. Those of CACHE_KEY and AUTH_DRIVER do.
+func secretWord(word string) bool {
+	return among("secrets pass pwd pw passphrase passcode pin pat salt pepper mnemonic", word) ||
+		slices.ContainsFunc([]string{"password", "passwd", "secret", "token", "apikey"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+var (
+	standIn  = lazy(`(?i)^(your[-_ ][-_ a-z]+|[-_ a-z]+[-_ ]here|<[-_ a-z]+>|([a-z]+[-_])*x{6,})$`) // as in a template
+	fewWords = lazy(`^/?[a-z]{1,12}([-_./][a-z]{1,12}){0,3}$`)
+	filePath = lazy(`^((~|\.\.?)/[\w./-]+|[\w./-]+\.(json|pem|key|crt|p8|p12|pfx))$`)
+)
+
+// ordinary reports whether value reads as an identifier or a path.
+func ordinary(value string) bool {
+	return fewWords().MatchString(value) || filePath().MatchString(value)
 }
 
 // settingName reports whether a name ends in a word for an ordinary setting.

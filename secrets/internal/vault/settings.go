@@ -126,7 +126,7 @@ func (v *Vault) Environment(path string) (Environment, error) {
 		return Environment{}, err
 	}
 	var env Environment
-	managed, secrets, size := view.NamesIn(path), view.secrets, 0
+	managed, secret, secrets, size := view.NamesIn(path), looksSecret(f), view.secrets, 0
 	for _, a := range f.Current() {
 		isManaged := slices.Contains(managed, a.Name)
 		switch {
@@ -135,7 +135,7 @@ func (v *Vault) Environment(path string) (Environment, error) {
 		case !isManaged && reserved(a.Name):
 			env.Skipped = append(env.Skipped, a.Name)
 			continue
-		case isManaged, looksSecret(a), len(managed) == 0 && !redact.Common(a.Value):
+		case isManaged, secret[a.Name], len(managed) == 0 && !redact.Common(a.Value):
 			secrets = append(secrets, secretsOf(a)...)
 		}
 		env.Pairs = append(env.Pairs, a.Name+"="+a.Value)

@@ -136,9 +136,10 @@ func (v *Vault) Adopt(ctx context.Context, t Target, names []string) (Adopted, e
 	}
 	result := Adopted{Path: t.path, Names: []string{}, Left: []string{}}
 	err = v.change(ctx, func(book *registry.Locked) error {
+		secret := looksSecret(f)
 		for _, a := range f.Current() {
 			managed := slices.ContainsFunc(book.Entries, func(e registry.Entry) bool { return e.Name == a.Name && sameFile(e.Path, t.path) })
-			if slices.Contains(names, a.Name) || len(names) == 0 && (managed || looksSecret(a)) {
+			if slices.Contains(names, a.Name) || len(names) == 0 && (managed || secret[a.Name]) {
 				result.Names = append(result.Names, a.Name)
 			} else if !managed && !strayText(a) {
 				result.Left = append(result.Left, a.Name)
@@ -155,10 +156,19 @@ func (v *Vault) Adopt(ctx context.Context, t Target, names []string) (Adopted, e
 	return result, err
 }
 
-// looksSecret passes over switches such as USE_AUTH=false, and over words such as
-// "postgres", which would be blanked throughout every log.
-func looksSecret(a dotenv.Assignment) bool {
-	return !strayText(a) && !isReference(a.Value) && !redact.Common(a.Value) && !redact.TooShort(a.Value) && redact.LooksSecret(a.Name, a.Value)
+// looksSecret tells by name which variables of f seem to be credentials. It passes
+// over what would be blanked throughout every log: a switch, a word such as
+// "postgres", and a password that is also the name of the user or the project.
+func looksSecret(f *dotenv.File) map[string]bool {
+	secret, names := map[string]bool{}, map[string]bool{}
+	for _, a := range f.Current() {
+		names[a.Value] = names[a.Value] || redact.IsName(a.Name, a.Value)
+	}
+	for _, a := range f.Current() {
+		secret[a.Name] = !names[a.Value] && !strayText(a) && !isReference(a.Value) &&
+			!redact.Common(a.Value) && !redact.TooShort(a.Value) && redact.LooksSecret(a.Name, a.Value)
+	}
+	return secret
 }
 
 // Forget stops managing name in the file at path and, with fromFile, deletes it

@@ -57,6 +57,19 @@ func (v *Vault) Locate(dir, file string) (string, error) {
 	return path, nil
 }
 
+// Source is [Vault.Locate] for a file that is only read. A managed one may lie
+// anywhere, as when a work tree links to the .env of the main one.
+func (v *Vault) Source(dir, file string) (string, error) {
+	view, err := v.View()
+	if err != nil {
+		return "", err
+	}
+	if located, err := toolcall.Locate(dir, file); err == nil && len(view.NamesIn(located.Real)) > 0 {
+		return located.Real, nil
+	}
+	return v.Locate(dir, file)
+}
+
 // inside reports whether the real path lies in folder.
 func inside(folder, path string) bool {
 	located, err := toolcall.Locate(folder, folder)
