@@ -67,6 +67,10 @@ func (w write) byTool(status plugin.Status) (ledger.Entry, bool) {
 	if !w.Delete {
 		entry.ContentSha256, entry.ResidueKinds, entry.FileSha256 = w.ContentSum, w.Kinds, fileSum
 	}
+	// A plan may edit a file that the model cannot read, such as a .env. Its hash would let a password be guessed.
+	if info, err := os.Stat(w.Real); err == nil && w.ContentSum == "" && info.Mode().Perm()&0o077 == 0 {
+		entry.FileSha256 = ""
+	}
 	return entry, status == plugin.Succeeded || landed
 }
 

@@ -155,7 +155,7 @@ func sift(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh []audit
 		now[p.Path] = fmt.Sprint(p.MatchedBy, w.Kinds)
 		if tree.Found[p.Path] == "" || tree.Found[p.Path] != now[p.Path] && slices.ContainsFunc(w.Kinds, func(kind string) bool { return !strings.Contains(tree.Found[p.Path], kind) }) {
 			fresh = append(fresh, p)
-			entries = append(entries, ledger.Entry{Action: ledger.Found, Path: p.Path, MatchedBy: p.MatchedBy, ResidueKinds: w.Kinds, FileSha256: p.Sum, Deleted: p.Deleted})
+			entries = append(entries, ledger.Entry{Action: ledger.Found, Path: p.Path, MatchedBy: p.MatchedBy, ResidueKinds: w.Kinds, Deleted: p.Deleted})
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(tree.Found)) {
