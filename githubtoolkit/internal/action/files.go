@@ -105,13 +105,3 @@ func InGitDir(path string) bool {
 		return strings.EqualFold(strings.TrimRight(part, ". "), ".git") // Windows drops those endings
 	})
 }
-
-// Unjudged returns a file of now that guards did not see among judged, or "". Both are sorted.
-func Unjudged(judged, now []string) string {
-	for _, file := range now {
-		if _, found := slices.BinarySearch(judged, file); !found {
-			return file
-		}
-	}
-	return ""
-}

@@ -3,15 +3,11 @@ package pulls
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/locate"
-	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/program"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/prose"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/topic"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
@@ -22,12 +18,12 @@ type landing struct {
 	*pull
 	call          *action.Call
 	local         string
-	remote, merge string   // what a new branch follows
-	tracking      string   // the remote-tracking ref to bring up to date, if any
-	judged        []string // the files that guards were shown
+	remote, merge string // what a new branch follows
+	tracking      string // the remote-tracking ref to bring up to date, if any
 }
 
-// checkout fetches while it plans, which changes no file or branch, so that guards can judge the files that will change.
+// checkout lists no writes for the guards. Like git checkout it brings only commits that
+// exist, and a write policy must not keep the agent from reading a pull request.
 func checkout(ctx context.Context, c *action.Call, in which) (action.Plan, error) {
 	local, err := in.takeLocalName(ctx, c)
 	if err := cmp.Or(c.Writable(), err); err != nil {
@@ -48,19 +44,7 @@ func checkout(ctx context.Context, c *action.Call, in which) (action.Plan, error
 		return action.Plan{}, fmt.Errorf("GitHub gave %.80q as the head, which is no commit id; check apiBaseURL", p.HeadRefOid)
 	}
 	l := &landing{pull: p, call: c, local: local}
-	for _, step := range []func(context.Context) error{func(ctx context.Context) error { return l.choose(ctx, remotes) }, l.checkWork, l.fetch} {
-		if err := step(ctx); err != nil {
-			return action.Plan{}, err
-		}
-	}
-	root, err := l.inspect(ctx, "rev-parse", "--show-toplevel")
-	if err == nil {
-		l.judged, err = l.changes(ctx)
-	}
-	return action.Plan{
-		Do: "Check out " + p.target().String(), Repo: p.repo, Detail: "as the local branch " + oneLine(l.local),
-		Writes: topic.Map(l.judged, func(file string) string { return filepath.Join(root, file) }), Act: l.act,
-	}, err
+	return action.Plan{Do: "Check out " + p.target().String(), Repo: p.repo, Act: l.act}, l.choose(ctx, remotes)
 }
 
 // takeLocalName returns branch, unless it is all that picks the pull request.
@@ -77,33 +61,6 @@ func (w *which) takeLocalName(ctx context.Context, c *action.Call) (local string
 	}
 	w.Branch = ""
 	return local, err
-}
-
-// changes lists the files that landing writes or removes, on the way through a branch that exists.
-func (l *landing) changes(ctx context.Context) ([]string, error) {
-	commit := func(name string) string {
-		id, _ := l.inspect(ctx, "rev-parse", "--quiet", "--verify", name+"^{commit}") // it may have none
-		return id
-	}
-	head := commit("HEAD")
-	if head == "" {
-		listed, err := l.inspect(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", l.HeadRefOid)
-		return program.Names(listed), err
-	}
-	branch := cmp.Or(commit("refs/heads/"+l.local), l.HeadRefOid)
-	moves := [][2]string{{head, branch}}
-	if _, err := l.inspect(ctx, "merge-base", "--is-ancestor", branch, l.HeadRefOid); err == nil {
-		moves = append(moves, [2]string{branch, l.HeadRefOid})
-	}
-	var all string
-	for _, move := range moves {
-		listed, err := l.inspect(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", move[0], move[1], "--")
-		if err != nil {
-			return nil, err
-		}
-		all += listed
-	}
-	return slices.Compact(program.Names(all)), nil
 }
 
 func (l *landing) inspect(ctx context.Context, args ...string) (string, error) {
@@ -162,8 +119,8 @@ func (l *landing) act(ctx context.Context) (plugin.Result, error) {
 	if err := l.checkWork(ctx); err != nil {
 		return plugin.Result{}, err
 	}
-	if now, err := l.changes(ctx); err != nil || action.Unjudged(l.judged, now) != "" {
-		return plugin.Result{}, cmp.Or(err, errors.New("the project's branches have moved meanwhile, so nothing was checked out; call again"))
+	if err := l.fetch(ctx); err != nil {
+		return plugin.Result{}, err
 	}
 	ahead, err := l.land(ctx)
 	if err != nil {

@@ -117,7 +117,7 @@ func (to target) clone(ctx context.Context, c *action.Call, repo *action.Repo) (
 		return "", err
 	}
 	files, err := to.fetch(ctx, c, repo, to.real)
-	if file := action.Unjudged(to.files, files); file != "" {
+	if file := unjudged(to.files, files); file != "" {
 		err = errors.Join(fmt.Errorf("%s has gained the file %.200q meanwhile, so nothing was cloned; call clone again", repo, file), os.RemoveAll(filepath.Join(to.real, ".git")))
 	}
 	if err != nil {
@@ -133,4 +133,14 @@ func (to target) clone(ctx context.Context, c *action.Call, repo *action.Repo) (
 		}
 	}
 	return to.real, nil
+}
+
+// unjudged returns a file of now that guards did not see among judged, or "". Both are sorted.
+func unjudged(judged, now []string) string {
+	for _, file := range now {
+		if _, found := slices.BinarySearch(judged, file); !found {
+			return file
+		}
+	}
+	return ""
 }

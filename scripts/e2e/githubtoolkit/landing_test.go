@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
@@ -67,29 +66,13 @@ func TestACloneFillsAnEmptyFolderAndMayBeEmptyItself(t *testing.T) {
 	}
 }
 
-func TestGuardsJudgeTheFilesThatACheckoutChanges(t *testing.T) {
+func TestAWritePolicyDoesNotStopACheckout(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, nil)
 	_, push := w.servePull()
 	w.Answer = plugintest.Nobody
-	var judged []string
-	w.whenJudged(func(e plugin.Effects) { judged = e.Writes })
-	if w.ok(prTool, read7("checkout", nil)); len(judged) != 1 || !strings.HasSuffix(judged[0], "/fix.txt") {
-		t.Errorf("judged %q", judged)
-	}
 	push("server.pem")
 	w.onKeys(plugin.Deny)
-	for _, from := range []string{"fix", "main"} {
-		w.project.Git("switch", from)
-		w.fails(prTool, read7("checkout", nil), "a key")
-		expect.NoFile(t, w.project, "server.pem")
-		w.gitGives(from, "branch", "--show-current")
-	}
-	w.whenJudged(func(plugin.Effects) {
-		w.project.Write("late.pem", "key\n")
-		w.project.Git("add", "late.pem")
-		w.project.Git("commit", "--message=Late")
-	})
-	w.fails(prTool, read7("checkout", nil), "moved meanwhile")
-	expect.File(t, w.project, "late.pem", "key\n")
+	w.ok(prTool, read7("checkout", nil))
+	w.gitGives("server.pem", "ls-files", "*.pem")
 }
