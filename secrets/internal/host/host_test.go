@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -177,4 +178,39 @@ func TestTheDotenvTool(t *testing.T) {
 		t.Errorf("the file holds %q", data)
 	}
 	contains(t, post(h, "", "list", "{}"), `"name":"API_KEY"`, `"common":true`)
+}
+
+func TestAMovedProjectIsFollowed(t *testing.T) {
+	h := provide(t)
+	moved, other := filepath.Join(t.TempDir(), "moved"), t.TempDir()
+	if err := os.Rename(h.Caller.Dir, moved); err != nil {
+		t.Fatal(err)
+	}
+	// turn is the first of a new DSH, which has never seen the value.
+	turn := func(dir string) (plugin.Decision, string) {
+		h = plugintest.Start(t, host.Plugin(""), "")
+		h.Caller.Dir = dir
+		if _, err := h.Step(plugin.Step{First: true}); err != nil {
+			t.Fatal(err)
+		}
+		text, _ := h.Redact(value)
+		return h.Before("read", `{"file_path": ".env"}`).Decision, text
+	}
+	h.Caller.Dir = other
+	write(t, h, ".env", "API_KEY=another-Zp8Wq3Nv5Xr1Kt7M\n")
+	if decision, _ := turn(other); decision != plugin.Allow {
+		t.Error("a project with only some of the names was taken for the moved one")
+	}
+	if decision, text := turn(moved); decision != plugin.Deny || text != "[REDACTED:API_KEY]" {
+		t.Errorf("after the move: %s, %s", decision, text)
+	}
+
+	path, _ := filepath.EvalSymlinks(filepath.Join(moved, ".env"))
+	for _, name := range []string{"API_KEY", "OLD"} {
+		contains(t, post(h, "", "remove", fmt.Sprintf(`{"path": %q, "name": %q}`, path, name)), `"ok":true`)
+	}
+	turn(moved)
+	if listed := post(h, "", "list", "{}"); strings.Contains(listed, path) {
+		t.Errorf("what the person stopped managing came back: %s", listed)
+	}
 }
