@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/gobwas/glob v1.1.0
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231103105-b3c99c8e9113
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231104957-106c72264fca
 	golang.org/x/sys v0.51.0
 	golang.org/x/text v0.44.0
 	gopkg.in/yaml.v3 v3.0.1

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-github/v66 v66.0.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231103105-b3c99c8e9113
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231104957-106c72264fca
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )

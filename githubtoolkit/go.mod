@@ -6,7 +6,7 @@ require (
 	github.com/cli/go-gh/v2 v2.17.0
 	github.com/google/go-github/v66 v66.0.0
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231103105-b3c99c8e9113
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231104957-106c72264fca
 	golang.org/x/mod v0.43.0
 	golang.org/x/net v0.61.0
 	golang.org/x/text v0.44.0

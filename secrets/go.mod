@@ -7,7 +7,7 @@ require (
 	github.com/joho/godotenv v1.5.1
 	github.com/natefinch/atomic v1.0.1
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231103105-b3c99c8e9113
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20261231104957-106c72264fca
 	golang.org/x/sys v0.50.0
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
