@@ -60,12 +60,6 @@ func (c *Catalog) Faults() (count int) {
 	return count
 }
 
-// Command returns the command of that name, or nil.
-func (c *Catalog) Command(name string) *Command { return find(c.Commands, name) }
-
-// Skill returns the skill of that name, or nil.
-func (c *Catalog) Skill(name string) *Skill { return find(c.Skills, name) }
-
 // CommandsDigest changes when a command comes or goes, or its name, description
 // or hint changes. It is the same in every process.
 func (c *Catalog) CommandsDigest() string { return c.commandsDigest() }
@@ -76,13 +70,6 @@ func (c *Catalog) SkillsDigest() string { return c.skillsDigest() }
 // A definition is a command, a skill or a rule.
 type definition interface {
 	key() string // what two definitions conflict over
-}
-
-func find[D definition](sorted []D, key string) (found D) {
-	if i, ok := slices.BinarySearchFunc(sorted, key, func(d D, key string) int { return cmp.Compare(d.key(), key) }); ok {
-		return sorted[i]
-	}
-	return found
 }
 
 // seal sorts the list and returns its digest, computed on first use.
