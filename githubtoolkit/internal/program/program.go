@@ -47,11 +47,16 @@ func ExitCode(err error) int {
 // A Setting is one key of git's config and its value. It travels in the environment.
 type Setting struct{ Key, Value string }
 
+// hookless returns the settings that keep git from starting a hook or a monitor, and more.
+func hookless(more ...Setting) []Setting {
+	return append([]Setting{{"core.fsmonitor", "false"}, {"core.hooksPath", os.DevNull}}, more...)
+}
+
 // Inspect runs a git command that only reads. It uses no network and starts no
 // hook, filter or monitor that the repository names. For a diff, also pass
 // --no-ext-diff and --no-textconv, and for status --ignore-submodules=dirty.
 func (r Runner) Inspect(ctx context.Context, dir string, args ...string) (string, error) {
-	quiet := []Setting{{"core.fsmonitor", "false"}, {"core.hooksPath", os.DevNull}, {"log.showSignature", "false"}}
+	quiet := hookless(Setting{"log.showSignature", "false"})
 	if slices.Contains([]string{"status", "diff", "diff-index", "diff-files", "ls-files"}, args[0]) {
 		keys, err := r.Inspect(ctx, dir, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
 		if err != nil && ExitCode(err) != 1 {
@@ -72,7 +77,7 @@ func (r Runner) Inspect(ctx context.Context, dir string, args ...string) (string
 // run, as the files need them; hooks and monitors do not, because this process
 // is outside the sandbox. See [Authorize] for with.
 func (r Runner) Git(ctx context.Context, dir string, with []Setting, args ...string) (string, error) {
-	return r.git(ctx, argv.Command{Dir: dir, Args: args}, append([]Setting{{"core.fsmonitor", "false"}, {"core.hooksPath", os.DevNull}}, with...))
+	return r.git(ctx, argv.Command{Dir: dir, Args: args}, hookless(with...))
 }
 
 // Names splits and sorts the output of a git command that was given -z.
