@@ -185,6 +185,9 @@ need_linters() {
     SHELLCHECK=shellcheck
   fi
   GOLANGCI_LINT=$DSH_PLUGINS_CACHE/$name/bin/golangci-lint
+  # Its cache names files by their full path, and gives false findings once another checkout is gone.
+  GOLANGCI_LINT_CACHE=$DSH_PLUGINS_CACHE/lint/$(git hash-object --stdin <<<"$ROOT")
+  export GOLANGCI_LINT_CACHE
   ACTIONLINT=$DSH_PLUGINS_CACHE/actionlint/bin/actionlint
 }
 
