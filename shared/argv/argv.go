@@ -50,11 +50,8 @@ type Result struct {
 	Stdout, Stderr []byte
 	// ExitCode is -1 if the program did not start or was ended by a signal.
 	ExitCode int
-	// Signal names the signal that ended the program, such as "SIGTERM".
-	Signal string
-	// TimedOut reports that Timeout or the context's deadline ended the run,
-	// and Truncated that the output exceeded MaxOutput.
-	TimedOut, Truncated bool
+	// Truncated reports that the output exceeded MaxOutput.
+	Truncated bool
 }
 
 // Run runs the program and waits for it. A non-zero exit is not an error.
@@ -70,13 +67,13 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if len(c.Args) == 0 || c.Args[0] == "" {
 		return Result{ExitCode: -1}, errors.New("no program to run: give its name as the first of Args")
 	}
-	name := c.Args[0]
 	timeout := cmp.Or(c.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
-		fmt.Errorf("timed out after %s: %w", timeout, context.DeadlineExceeded))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s: %w", timeout, context.DeadlineExceeded))
 	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	if ctx.Err() != nil {
-		return interrupted(ctx, name, Result{ExitCode: -1})
+		return Result{ExitCode: -1}, stopped(ctx, c.Args[0])
 	}
 
 	// Linux sends the parent-death signal when the starting thread ends, so no
@@ -85,29 +82,23 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	defer runtime.UnlockOSThread()
 
 	out := &output{room: max(cmp.Or(c.MaxOutput, defaultMaxOutput), 0)}
-	p, err := start(c, out)
+	p, err := start(c, out, stop)
 	if err != nil {
-		return Result{ExitCode: -1}, fmt.Errorf("cannot start %s: %w", name, err)
+		return Result{ExitCode: -1}, fmt.Errorf("cannot start %s: %w", c.Args[0], err)
 	}
-	state, err := p.wait(ctx, cmp.Or(c.KillGrace, defaultKillGrace))
-
-	r := out.finish()
-	r.ExitCode, r.Signal = state.ExitCode(), signalName(state)
-	switch {
-	case errors.Is(err, errInterrupted):
-		return interrupted(ctx, name, r)
-	case err != nil:
-		return r, fmt.Errorf("%s was stopped: %w", name, err)
+	exitCode, interrupted := p.wait(ctx, cmp.Or(c.KillGrace, defaultKillGrace))
+	result := out.result()
+	if result.ExitCode = exitCode; interrupted {
+		return result, stopped(ctx, c.Args[0])
 	}
-	return r, nil
+	return result, nil
 }
 
-// interrupted reports a run that ctx ended, keeping both its error and its cause.
-func interrupted(ctx context.Context, name string, r Result) (Result, error) {
-	err := context.Cause(ctx)
-	if !errors.Is(err, ctx.Err()) {
-		err = fmt.Errorf("%w: %w", ctx.Err(), err)
+// stopped returns the error for a run that ctx ended. It wraps both the context's error and its cause.
+func stopped(ctx context.Context, program string) error {
+	cause := context.Cause(ctx)
+	if !errors.Is(cause, ctx.Err()) {
+		cause = fmt.Errorf("%w: %w", ctx.Err(), cause)
 	}
-	r.TimedOut = errors.Is(ctx.Err(), context.DeadlineExceeded)
-	return r, fmt.Errorf("%s was stopped: %w", name, err)
+	return fmt.Errorf("%s was stopped: %w", program, cause)
 }

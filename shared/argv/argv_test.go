@@ -44,13 +44,13 @@ func TestResults(t *testing.T) {
 	stalled, w := io.Pipe()
 	defer func() { must(t, w.Close()) }()
 	for name, tt := range map[string]struct {
-		c                      argv.Command
-		stdout, stderr, signal string
-		code                   int
+		c              argv.Command
+		stdout, stderr string
+		code           int
 	}{
 		"no shell":      {c: argv.Command{Args: []string{"printf", "%s|", "$HOME; *", ""}}, stdout: "$HOME; *||"},
 		"failure":       {c: argv.Command{Args: sh("printf a; printf b >&2; exit 3")}, stdout: "a", stderr: "b", code: 3},
-		"signal":        {c: argv.Command{Args: sh("kill -KILL $$")}, signal: "SIGKILL", code: -1},
+		"signal":        {c: argv.Command{Args: sh("kill -KILL $$")}, code: -1},
 		"input":         {c: argv.Command{Args: []string{"cat"}, Stdin: strings.NewReader("in")}, stdout: "in"},
 		"no input":      {c: argv.Command{Args: []string{"cat"}}},
 		"unread input":  {c: argv.Command{Args: []string{"true"}, Stdin: bytes.NewReader(make([]byte, 1<<20))}},
@@ -61,8 +61,7 @@ func TestResults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := run(t, tt.c)
-			if string(r.Stdout) != tt.stdout || string(r.Stderr) != tt.stderr || r.ExitCode != tt.code ||
-				r.Signal != tt.signal || r.TimedOut || r.Truncated {
+			if string(r.Stdout) != tt.stdout || string(r.Stderr) != tt.stderr || r.ExitCode != tt.code || r.Truncated {
 				t.Errorf("got %+v, stdout %q, stderr %q", r, r.Stdout, r.Stderr)
 			}
 		})

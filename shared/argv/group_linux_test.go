@@ -59,19 +59,20 @@ func awaitDeath(t *testing.T, pid int) {
 
 func TestCancellationEndsTheGroup(t *testing.T) {
 	for name, tt := range map[string]struct {
-		script, signal, stdout string
-		grace                  time.Duration
+		script, stdout string
+		code           int
+		grace          time.Duration
 	}{
-		"grandchild ignores TERM": {stubborn + "wait", "SIGTERM", "", 100 * time.Millisecond},
-		"child ignores TERM":      {`trap "" TERM; echo $$ >pid; exec sleep 600`, "SIGKILL", "", -1},
-		"child cleans up":         {`trap "echo bye; exit" TERM; echo $$ >pid; while :; do sleep 0.01; done`, "", "bye\n", time.Minute},
+		"grandchild ignores TERM": {stubborn + "wait", "", -1, 100 * time.Millisecond},
+		"child ignores TERM":      {`trap "" TERM; echo $$ >pid; exec sleep 600`, "", -1, -1},
+		"child cleans up":         {`trap "echo bye; exit 7" TERM; echo $$ >pid; while :; do sleep 0.01; done`, "bye\n", 7, time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			ctx, cancel := context.WithCancel(t.Context())
 			go func() { awaitPid(t, dir); cancel() }()
 			r, err := argv.Run(ctx, argv.Command{Args: sh(tt.script), Dir: dir, KillGrace: tt.grace})
-			if !errors.Is(err, context.Canceled) || r.TimedOut || r.Signal != tt.signal || string(r.Stdout) != tt.stdout {
+			if !errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || r.ExitCode != tt.code || string(r.Stdout) != tt.stdout {
 				t.Errorf("got %+v, %v", r, err)
 			}
 			awaitDeath(t, awaitPid(t, dir))
@@ -81,7 +82,7 @@ func TestCancellationEndsTheGroup(t *testing.T) {
 
 func TestTimeout(t *testing.T) {
 	r, err := argv.Run(t.Context(), argv.Command{Args: []string{"sleep", "600"}, Timeout: 50 * time.Millisecond})
-	if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "timed out after 50ms") || !r.TimedOut {
+	if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "timed out after 50ms") || r.ExitCode != -1 {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }

@@ -3,7 +3,6 @@
 package argv
 
 import (
-	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -42,17 +41,3 @@ func (g group) end(grace time.Duration) {
 
 // signal reports whether any member was there to receive it.
 func (g group) signal(s unix.Signal) bool { return unix.Kill(-int(g), s) == nil }
-
-func signalName(state *os.ProcessState) string {
-	if state == nil {
-		return ""
-	}
-	status, ok := state.Sys().(syscall.WaitStatus)
-	if !ok || !status.Signaled() {
-		return ""
-	}
-	if name := unix.SignalName(status.Signal()); name != "" {
-		return name
-	}
-	return status.Signal().String()
-}

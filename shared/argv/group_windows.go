@@ -70,5 +70,3 @@ func (g group) end(time.Duration) {
 	_ = windows.TerminateJobObject(windows.Handle(g), 1)
 	_ = windows.CloseHandle(windows.Handle(g))
 }
-
-func signalName(*os.ProcessState) string { return "" }

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -9,16 +10,20 @@ import (
 	"pgregory.net/rapid"
 )
 
+func collect(o *output, kept *[]byte, from io.Reader) {
+	_, _ = io.Copy(stream{o, kept}, from) // neither end can fail
+}
+
 func TestTheKeptOutputIsTheLongestWholeStart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, budget := rapid.String().Draw(t, "text"), rapid.IntRange(0, 40).Draw(t, "budget")
 		o := &output{room: budget}
 		if rapid.Bool().Draw(t, "byte by byte") {
-			o.collect(0, iotest.OneByteReader(strings.NewReader(text)))
+			collect(o, &o.stdout, iotest.OneByteReader(strings.NewReader(text)))
 		} else {
-			o.collect(0, strings.NewReader(text))
+			collect(o, &o.stdout, strings.NewReader(text))
 		}
-		r := o.finish()
+		r := o.result()
 		cut := len(text) > budget
 		if r.Truncated != cut {
 			t.Fatalf("truncated %v", r.Truncated)
@@ -34,8 +39,8 @@ func TestBinaryOutputIsUnchanged(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data := string(rapid.SliceOf(rapid.Byte()).Draw(t, "data"))
 		o := &output{room: len(data)}
-		o.collect(1, iotest.OneByteReader(strings.NewReader(data)))
-		if r := o.finish(); string(r.Stderr) != data || r.Truncated {
+		collect(o, &o.stderr, iotest.OneByteReader(strings.NewReader(data)))
+		if r := o.result(); string(r.Stderr) != data || r.Truncated {
 			t.Fatalf("got %+v", r)
 		}
 	})

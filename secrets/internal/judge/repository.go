@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha1" //nolint:gosec // git's name for a file's content
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,7 +58,7 @@ func (r *repository) git(args ...string) ([]string, bool) {
 	command := safegit.Command(r.root, gitTimeout, append(settings, args...)...)
 	command.MaxOutput = 16 << 20
 	result, err := argv.Run(context.Background(), command)
-	if result.TimedOut || result.Truncated {
+	if errors.Is(err, context.DeadlineExceeded) || result.Truncated {
 		r.q.gitCalls = maxGitCalls
 		r.q.tooLarge("Git took too long to say whether it would replace a file that holds secrets.")
 	}
