@@ -7,6 +7,7 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/shared/config"
 	"github.com/dshplugins/dsh-plugins/shared/internal/cli"
+	"github.com/dshplugins/dsh-plugins/shared/internal/core"
 )
 
 // A Command is a plugin's own subcommand. It also takes --json, --config and --profile.
@@ -32,7 +33,7 @@ func Usagef(format string, args ...any) error { return cli.Usagef(format, args..
 
 // Printable escapes the control and invisible characters in untrusted text, so
 // that it cannot move a terminal's cursor or pass for other text.
-func Printable(text string) string { return cli.Printable(text) }
+func Printable(text string) string { return core.Printable(text) }
 
 func (c Command[C]) untyped() cli.Command {
 	return cli.Command{Use: c.Use, Doc: c.Doc, Flags: c.Flags,

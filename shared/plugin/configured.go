@@ -10,15 +10,14 @@ import (
 // configured implements [core.Plugin], which documents its methods.
 type configured struct{ features Features }
 
-func (c configured) Describe() core.Description {
-	d := c.Hooks()
+func (c configured) Tools() (tools []core.Tool) {
 	for _, tool := range c.features.Tools {
-		d.Tools = append(d.Tools, tool.definition())
+		tools = append(tools, tool.definition())
 	}
-	return d
+	return tools
 }
 
-func (c configured) Hooks() core.Description {
+func (c configured) Describe() core.Description {
 	f := c.features
 	d := core.Description{
 		Prompt: f.Prompt, Env: f.Env, Redact: f.Redact != nil,
@@ -34,7 +33,7 @@ func (c configured) Hooks() core.Description {
 	if f.Watch == nil {
 		return d
 	}
-	d.Watch = core.NewCoverage(f.Watch.Tools, f.Watch.Kinds, nil)
+	d.Watch = core.NewCoverage(nil, f.Watch.Kinds, nil)
 	if f.Watch.Step != nil {
 		d.Events = append(d.Events, "step")
 	}

@@ -35,7 +35,7 @@ func (c configured) Prepare(ctx context.Context, caller Caller, name string, arg
 		return prepared, err
 	}
 	prepared.Asks = true
-	prepared.Question, err = layOut(strings.Join(append([]string{plan.Question}, questions...), " "), plan.Passages)
+	prepared.Question, err = core.LayOut(strings.Join(append([]string{plan.Question}, questions...), " "), plan.Passages)
 	return prepared, err
 }
 

@@ -54,7 +54,7 @@ func (c configured) Before(ctx context.Context, call Call) (Verdict, error) {
 	switch verdict.Decision {
 	case Allow, Deny:
 	case Ask:
-		if answer.Reason, err = layOut(verdict.Reason, verdict.Passages); err != nil {
+		if answer.Reason, err = core.LayOut(verdict.Reason, verdict.Passages); err != nil {
 			return Verdict{Decision: Deny, Reason: err.Error()}, nil
 		}
 	default:

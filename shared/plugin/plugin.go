@@ -14,6 +14,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/internal/cli"
 	"github.com/dshplugins/dsh-plugins/shared/internal/core"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host/dsh"
+	"github.com/dshplugins/dsh-plugins/shared/internal/tamper"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
@@ -85,6 +87,14 @@ type Plugin[C any] struct {
 	// Commands are added to the command line.
 	Commands []Command[C]
 }
+
+// JoinClient makes a [Plugin.Client] for a bundle from the modules client/*.js, one
+// of which exports browserHalf.
+//
+// They are joined into one scope, without their imports. So an import takes one line
+// and renames nothing, a top-level name is used in one module only, and no top-level
+// statement reads another module's constants.
+func JoinClient(bundle string, modules embed.FS) string { return dsh.JoinClient(bundle, modules) }
 
 // Features is what a configured plugin offers. Every part is optional.
 type Features struct {
@@ -163,7 +173,7 @@ func (p Plugin[C]) configure(settings json.RawMessage) (core.Plugin, error) {
 		return nil, errors.New("a plugin with Features.Redact must set Plugin.Redacts")
 	}
 	if program := p.program(); program.AlwaysFailsClosed() && features.Guard != nil {
-		return selfProtecting{configured{features}, program}, err
+		return tamper.Protect(configured{features}, program, cli.Switches), err
 	}
 	return configured{features}, err
 }

@@ -53,7 +53,7 @@ func Open(ctx context.Context, url, text string) error {
 //
 // Call it before the work starts, and do none if it fails.
 func Background(ctx context.Context, kind, label string) error {
-	return core.ServicesOf(ctx).Background(ctx, kind, oneLine(label))
+	return core.ServicesOf(ctx).Background(ctx, kind, core.OneLine(label))
 }
 
 // Progress reports how far a tool call is; total is 0 if unknown. The text is a

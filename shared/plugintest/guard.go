@@ -9,10 +9,8 @@ import (
 
 // A Judgement is the guard's verdict on one call.
 type Judgement struct {
-	Decision       plugin.Decision
-	Reason, Advice string
-	NoWait         bool
-	Err            error // the guard could not decide; Decision is then empty
+	plugin.Verdict
+	Err error // the guard could not decide; Decision is then empty
 
 	host    *Host
 	outcome plugin.Outcome
@@ -47,7 +45,7 @@ func (j Judgement) After(status plugin.Status) (string, error) {
 
 func (h *Host) judge(call plugin.Call) Judgement {
 	if !h.description.Guard.Covers(call) {
-		return Judgement{Decision: plugin.Allow}
+		return Judgement{Verdict: plugin.Verdict{Decision: plugin.Allow}}
 	}
 	verdict, err := send[struct {
 		plugin.Verdict
@@ -56,8 +54,5 @@ func (h *Host) judge(call plugin.Call) Judgement {
 	if err != nil {
 		return Judgement{Err: err}
 	}
-	return Judgement{
-		Decision: verdict.Decision, Reason: verdict.Reason, Advice: verdict.Advice, NoWait: verdict.NoWait,
-		host: h, outcome: plugin.Outcome{Caller: call.Caller, Tool: call.Tool, Memo: verdict.Memo},
-	}
+	return Judgement{Verdict: verdict.Verdict, host: h, outcome: plugin.Outcome{Caller: call.Caller, Tool: call.Tool, Memo: verdict.Memo}}
 }

@@ -47,11 +47,17 @@ type Host struct {
 
 	t           testing.TB
 	session     *mcp.ClientSession
-	description core.Description
+	description description
 	mu          sync.Mutex
 	questions   []string
 	progress    []string
 	credentials map[string]string
+}
+
+// description is the answer to dsh/describe.
+type description struct {
+	core.Description
+	Tools []Tool
 }
 
 // Start runs p until the test ends. config is YAML, as under "config:" in a profile.
@@ -73,7 +79,7 @@ func TryStart(t testing.TB, p Server, config string) (*Host, error) {
 	h := &Host{t: t, credentials: map[string]string{}, Caller: plugin.Caller{Session: "session-1", Turn: 1, Dir: t.TempDir(), Sandbox: "workspace-write"}}
 	err := h.connect(p)
 	if err == nil {
-		h.description, err = send[core.Description](h, "dsh/describe", object{"config": settings, "started": time.Now().UnixMilli()})
+		h.description, err = send[description](h, "dsh/describe", object{"config": settings, "started": time.Now().UnixMilli()})
 	}
 	if err != nil {
 		return nil, err

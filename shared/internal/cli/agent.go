@@ -9,11 +9,13 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/shared/agent"
 	"github.com/dshplugins/dsh-plugins/shared/internal/agentid"
+	"github.com/dshplugins/dsh-plugins/shared/internal/core"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host/claude"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host/codex"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host/dsh"
 	"github.com/dshplugins/dsh-plugins/shared/internal/host/market"
+	"github.com/dshplugins/dsh-plugins/shared/internal/tamper"
 )
 
 // host returns the agent that the flags select.
@@ -33,6 +35,11 @@ func (r *run) open(id string) (host.Host, error) {
 		return market.Open(r.Program, codex.Vendor())
 	}
 	return dsh.Open(r.Program, r.profileName)
+}
+
+// Switches returns the ways to turn a plugin off in each agent.
+func Switches(program core.Program) []tamper.Switches {
+	return []tamper.Switches{dsh.Switches(), claude.Switches(program), codex.Switches(program)}
 }
 
 // chooseAgent settles which agent the command is for, and tells package agent.

@@ -28,7 +28,7 @@ func (r *run) call() *cobra.Command {
 			return err
 		}
 		r.noteConfig(settings)
-		if err := r.checkTool(plugin.Describe().Tools, r.Args[0]); err != nil {
+		if err := r.checkTool(plugin.Tools(), r.Args[0]); err != nil {
 			return err
 		}
 		services := &console{terminal: r.Terminal}
@@ -100,7 +100,7 @@ func (r *run) printReply(reply core.Reply) error {
 		for line := range strings.Lines(reply.Text) {
 			line = strings.TrimSuffix(line, "\n")
 			if isTerminal(r.Out) {
-				line = Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
+				line = core.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
 			}
 			r.Printf("%s\n", line)
 		}

@@ -20,7 +20,7 @@ type console struct {
 }
 
 func (c *console) Show(ctx context.Context, text string) error {
-	c.terminal.Notef("%s\n", Printable(text))
+	c.terminal.Notef("%s\n", core.Printable(text))
 	<-ctx.Done()
 	return ctx.Err()
 }
@@ -43,7 +43,7 @@ func (c *console) Progress(_ context.Context, done, total int64, text string) {
 		gauge = fmt.Sprintf("[%-*s] %3.0f%% ", cells, strings.Repeat("#", int(share*cells)), share*100)
 	}
 	c.shown = true
-	c.terminal.Notef("\r\x1b[K%.79s", gauge+Printable(text))
+	c.terminal.Notef("\r\x1b[K%.79s", gauge+core.Printable(text))
 }
 
 func (c *console) clearProgress() {

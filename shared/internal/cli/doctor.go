@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dshplugins/dsh-plugins/shared/internal/core"
 	"github.com/dshplugins/dsh-plugins/shared/plugin/exchange"
 )
 
@@ -27,7 +28,7 @@ func (r *run) doctor() *cobra.Command {
 			}
 		} else {
 			for _, d := range found {
-				r.Printf("%s %s\n", r.Paint(d.Tone, fmt.Sprintf("%-7s", d.Tone)), Printable(d.Text))
+				r.Printf("%s %s\n", r.Paint(d.Tone, fmt.Sprintf("%-7s", d.Tone)), core.Printable(d.Text))
 			}
 		}
 		switch {

@@ -48,7 +48,7 @@ func (r *run) redactStream(ctx context.Context, out io.Writer, in io.Reader) err
 	err := codex.Filter(out, in, r.Args[0], func(text string) ([]exchange.Span, error) {
 		return core.Protect(r.Name, func() ([]exchange.Span, error) {
 			plugin, err := configure()
-			if err != nil || !plugin.Hooks().Redact {
+			if err != nil || !plugin.Describe().Redact {
 				return nil, err
 			}
 			return plugin.Redact(ctx, caller, text)

@@ -42,8 +42,8 @@ func (p Program) AlwaysFailsClosed() bool { return p.FailsClosed() && p.FailClos
 // A Plugin is a configured plugin. Its methods may run concurrently, and may panic: see [Protect].
 type Plugin interface {
 	Describe() Description
-	// Hooks is Describe without the tools, whose schemas are slow to encode.
-	Hooks() Description
+	// Tools is apart from Describe because schemas are slow to encode, and a hook needs none.
+	Tools() []Tool
 
 	// Before judges a call that the guard covers. The verdict's passages are already in
 	// its Reason, and its Memo is nil or a [json.RawMessage].
@@ -72,9 +72,8 @@ type Plugin interface {
 	Doctor(ctx context.Context, dir string) []exchange.Diagnosis
 }
 
-// A Description is what a plugin offers, as data.
+// A Description is what a plugin offers besides tools, as data.
 type Description struct {
-	Tools    []Tool    `json:"tools,omitempty"`
 	Guard    *Coverage `json:"guard,omitempty"`
 	Advisory bool      `json:"advisory,omitempty"` // see plugin.Guard
 	Redact   bool      `json:"redact,omitempty"`

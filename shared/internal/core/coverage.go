@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -33,6 +34,19 @@ func NewCoverage(tools []string, kinds toolcall.Kind, words []string) *Coverage 
 		c.Shells = map[string]string{"bash": "command", "pwsh": "command", "terminal_send": "text"}
 	}
 	return c
+}
+
+// With covers what either covers, and may cover more. Either may be nil.
+func (c *Coverage) With(other *Coverage) *Coverage {
+	if c == nil || other == nil {
+		return cmp.Or(c, other)
+	}
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	both := &Coverage{Tools: union(c.Tools, other.Tools), Plans: union(c.Plans, other.Plans)}
+	if c.Pattern == other.Pattern {
+		both.Pattern, both.Shells = c.Pattern, c.Shells
+	}
+	return both
 }
 
 func planFields(kinds toolcall.Kind) (fields []string) {

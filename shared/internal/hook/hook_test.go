@@ -28,9 +28,7 @@ func (p *recorder) note(format string, args ...any) {
 	p.log = append(p.log, fmt.Sprintf(format, args...))
 }
 
-func (p *recorder) Describe() core.Description { return p.Hooks() }
-
-func (*recorder) Hooks() core.Description {
+func (*recorder) Describe() core.Description {
 	return core.Description{
 		Guard: core.NewCoverage([]string{"deploy"}, toolcall.RunningScript|toolcall.Changing, nil), Redact: true,
 		Watch: core.NewCoverage(nil, toolcall.Reading, nil), Events: []string{"step", "turnEnd", "end"},
@@ -215,7 +213,7 @@ func TestClaudeCodesToolsAreTranslatedAndMatched(t *testing.T) {
 		r := newRig(t)
 		r.send(hook.PreToolUse, fmt.Sprintf(`,"tool_name":%q,"tool_input":%s`, c.tool, c.input))
 		r.expect(strings.TrimPrefix(strings.Join(r.log, ""), "before "), c.want)
-		group := hook.Manifest(r.program, r.dialect, r.Describe(), "guard hook")[hook.PreToolUse][0]
+		group := hook.Manifest(r.program, r.dialect, r.Describe(), true, "guard hook")[hook.PreToolUse][0]
 		if regexp.MustCompile(group.Matcher).MatchString(c.tool) != (c.want != "") || group.Hooks[0].OnFailure != "block" {
 			t.Errorf("%s: the manifest has %+v", c.tool, group)
 		}

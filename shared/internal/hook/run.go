@@ -40,7 +40,7 @@ func Run(ctx context.Context, program core.Program, d Dialect, configure func() 
 	}
 	r := &run{program: program, dialect: d, event: e, store: state.Store[conversation]{Folder: folderOf(program, d)}}
 	if r.plugin, r.fault = core.Protect(program.Name, configure); r.fault == nil {
-		r.hooks = r.plugin.Hooks()
+		r.hooks = r.plugin.Describe()
 	} else {
 		r.plugin, r.hooks = nil, core.Description{Guard: &program.FailClosed, Redact: program.Redacts}
 	}

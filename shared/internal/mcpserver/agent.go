@@ -30,7 +30,7 @@ func NewForAgent(program core.Program, plugin core.Plugin, d hook.Dialect, dir s
 	if d.Workspace != nil && d.Workspace() != "" {
 		dir = d.Workspace()
 	}
-	menu := plain{guarded{menu{plugin, program, d}, plugin.Describe().Tools}, dir}
+	menu := plain{guarded{menu{plugin, program, d}, plugin.Tools()}, dir}
 	s := menu.serve(program, hooked{menu, program, d, peers, rand.Text(), time.Now()})
 	s.mustTick = true
 	return s
@@ -82,7 +82,7 @@ func (m menu) SlashCommands(ctx context.Context, dir string) ([]exchange.SlashCo
 func (m menu) entries(ctx context.Context, dir string) ([]exchange.SlashCommand, error) {
 	commands, err := m.Plugin.SlashCommands(ctx, dir)
 	commands = slices.DeleteFunc(slices.Clone(commands), func(c exchange.SlashCommand) bool { return c.Name == m.program.StatusCommand })
-	if err != nil || !m.Hooks().Revision {
+	if err != nil || !m.Describe().Revision {
 		return commands, err
 	}
 	skills, err := m.Skills(ctx, dir)

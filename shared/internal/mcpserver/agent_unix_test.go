@@ -26,8 +26,10 @@ type sender struct {
 	trace *[]string
 }
 
-func (sender) Describe() core.Description {
-	return core.Description{Tools: []core.Tool{{Name: "send", Parameters: json.RawMessage(`{"type":"object"}`), Remote: true}}}
+func (sender) Describe() core.Description { return core.Description{} }
+
+func (sender) Tools() []core.Tool {
+	return []core.Tool{{Name: "send", Parameters: json.RawMessage(`{"type":"object"}`), Remote: true}}
 }
 
 func (s sender) Prepare(context.Context, exchange.Caller, string, json.RawMessage) (core.Prepared, error) {

@@ -20,8 +20,10 @@ const link = "http://127.0.0.1:1/#ticket"
 // opener has one tool, which reports what came of opening the link.
 type opener struct{ core.Plugin }
 
-func (opener) Describe() core.Description {
-	return core.Description{Tools: []core.Tool{{Name: "open", Parameters: json.RawMessage(`{"type":"object"}`)}}}
+func (opener) Describe() core.Description { return core.Description{} }
+
+func (opener) Tools() []core.Tool {
+	return []core.Tool{{Name: "open", Parameters: json.RawMessage(`{"type":"object"}`)}}
 }
 
 func (opener) Prepare(context.Context, exchange.Caller, string, json.RawMessage) (core.Prepared, error) {

@@ -33,7 +33,7 @@ func (p plain) serve(program core.Program, client Client) *Server {
 	}
 	s := New(program, client, options)
 	s.opens = true
-	s.Offer(p.plugin, description.Tools)
+	s.Offer(p.plugin, p.plugin.Tools())
 	s.MCP.AddReceivingMiddleware(p.commandsAsPrompts)
 	return s
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
-// Kinds are the calls that [Warning] needs to see.
-const Kinds = toolcall.Changing | toolcall.RunningScript | toolcall.RunningCode
+// kinds are the calls that [Warning] needs to see.
+const kinds = toolcall.Changing | toolcall.RunningScript | toolcall.RunningCode
 
 // Switches are the ways to turn one plugin off in one agent. Each host declares its own.
 type Switches struct {
@@ -53,7 +53,7 @@ type inquiry struct {
 // Warning returns a sentence for the person about a call that could switch program off, or "".
 func Warning(program core.Program, hosts []Switches, call exchange.Call) string {
 	action, err := call.Action()
-	if err != nil || !action.Is(Kinds) {
+	if err != nil || !action.Is(kinds) {
 		return "" // the host refuses bad arguments too
 	}
 	q := newInquiry(program, hosts, call.Caller)

@@ -25,7 +25,7 @@ const (
 	maxDepth    = 64
 	maxExact    = 10_000 // commands, after which loops are abridged
 	maxCommands = 20_000
-	maxShapes   = 16 // the values of an abridged loop
+	maxPatterns = 16 // the values of an abridged loop
 	maxSequence = 256
 	maxBraces   = 1024
 	maxEntries  = 100_000
@@ -74,7 +74,7 @@ func (p *walker) resume() {
 // rounds yields the values of a loop one by one up to the limit, and then a few patterns that cover the rest.
 func (p *walker) rounds(values []Word) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		for len(values) > 0 && (len(values) <= maxShapes || len(p.commands) < maxExact && p.work < maxWork/2) {
+		for len(values) > 0 && (len(values) <= maxPatterns || len(p.commands) < maxExact && p.work < maxWork/2) {
 			if !p.spend(0) || !yield(values[0]) {
 				return
 			}
@@ -83,17 +83,17 @@ func (p *walker) rounds(values []Word) iter.Seq[Word] {
 		if len(values) > 0 {
 			p.limit("its loops run over 10,000 commands")
 		}
-		for _, shape := range shapes(values) {
-			if !p.spend(0) || !yield(shape) {
+		for _, covering := range summarize(values) {
+			if !p.spend(0) || !yield(covering) {
 				return
 			}
 		}
 	}
 }
 
-// shapes returns a few words that together stand for all the values. Names are
+// summarize returns a few words that together stand for all the values. Names are
 // kept apart by extension and leading dot, so that one odd name is not lost among many.
-func shapes(values []Word) (few []Word) {
+func summarize(values []Word) (few []Word) {
 	places := map[string]int{}
 	for _, w := range values {
 		kind := path.Ext(w.Text)
@@ -103,18 +103,18 @@ func shapes(values []Word) (few []Word) {
 		i, ok := places[kind]
 		switch {
 		case ok:
-			few[i] = shape(few[i], w)
-		case len(few) < maxShapes:
+			few[i] = generalize(few[i], w)
+		case len(few) < maxPatterns:
 			places[kind], few = len(few), append(few, w)
 		default:
-			few[maxShapes-1] = shape(few[maxShapes-1], w)
+			few[maxPatterns-1] = generalize(few[maxPatterns-1], w)
 		}
 	}
 	return few
 }
 
-// shape returns a pattern that fits both words: their common start and end, with a hole between.
-func shape(a, b Word) Word {
+// generalize returns a pattern that fits both words: their common start and end, with a hole between.
+func generalize(a, b Word) Word {
 	known := a.Known() || b.Known()
 	if a.absorb(b); a.Text == b.Text {
 		return a

@@ -122,7 +122,7 @@ func (p *walker) blur(a, b state) state {
 		}
 		v, w := (&Command{vars: a.vars}).Lookup(latest.name), (&Command{vars: b.vars}).Lookup(latest.name)
 		if (v.Text != w.Text || !v.Known()) && p.spend(len(v.Text)+len(w.Text)) {
-			out.set(latest.name, shape(v, w))
+			out.set(latest.name, generalize(v, w))
 		}
 	}
 	return out

@@ -17,7 +17,7 @@ var mod string
 func files(p market.Package) market.Files {
 	binary := "${CLAUDE_PLUGIN_ROOT}/" + p.Binary
 	files := market.Files{".claude-plugin/plugin.json": p.Manifest()}
-	events := hook.Manifest(p.Program, Dialect(p.Program), p.Offers, `"`+binary+`" hook --agent claude`)
+	events := hook.Manifest(p.Program, Dialect(p.Program), p.Offers, p.HasTools, `"`+binary+`" hook --agent claude`)
 	if hasPrompts(p) {
 		events[hook.UserPromptExpansion] = events[hook.UserPromptSubmit]
 	}
@@ -27,7 +27,7 @@ func files(p market.Package) market.Files {
 		files["hooks/mod.js"] = []byte(strings.NewReplacer("PLUGIN_NAME", p.Name, "PLUGIN_BINARY", p.Binary).Replace(mod))
 	}
 	files["hooks/hooks.json"] = market.JSON(hooks)
-	if len(p.Offers.Tools) > 0 || p.Offers.Prompt != "" || hasPrompts(p) {
+	if p.HasTools || p.Offers.Prompt != "" || hasPrompts(p) {
 		files[".mcp.json"] = market.JSON(market.Object{"mcpServers": market.Object{
 			p.Name: market.Object{"command": binary, "args": []string{"serve", "--agent", "claude"}},
 		}})

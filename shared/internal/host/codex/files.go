@@ -14,7 +14,7 @@ import (
 
 func files(p market.Package) market.Files {
 	files := market.Files{".codex-plugin/plugin.json": p.Manifest(), "hooks/hooks.json": market.JSON(market.Object{"hooks": hooks(p)})}
-	if len(p.Offers.Tools) > 0 {
+	if p.HasTools {
 		files[".mcp.json"] = market.JSON(market.Object{"mcpServers": market.Object{p.Name: server(p)}})
 	}
 	if p.Redacts || p.OnPath {
@@ -24,7 +24,7 @@ func files(p market.Package) market.Files {
 }
 
 func hooks(p market.Package) map[string][]hook.Group {
-	return hook.Manifest(p.Program, Dialect(p.Program), p.Offers, `"${PLUGIN_ROOT}/`+p.Binary+`" hook --agent codex`)
+	return hook.Manifest(p.Program, Dialect(p.Program), p.Offers, p.HasTools, `"${PLUGIN_ROOT}/`+p.Binary+`" hook --agent codex`)
 }
 
 func server(p market.Package) market.Object {
@@ -57,8 +57,8 @@ func limits(p market.Package) (limits []string) {
 	guards := p.Offers.Guard != nil
 	add(guards, "Codex's hooks cannot ask you, so a call that needs your approval is refused, with the way to go ahead")
 	add(guards, "Codex shows no hook what the model types into a running command, so that is not judged")
-	add(len(p.Offers.Tools) > 0, "with full access Codex declines a tool's questions without showing them, so a tool that needs your consent is refused")
-	add(len(p.Offers.Tools) > 0, "Codex passes on to this plugin's tools only the environment variables that were named at the install; install again after naming another in the config")
+	add(p.HasTools, "with full access Codex declines a tool's questions without showing them, so a tool that needs your consent is refused")
+	add(p.HasTools, "Codex passes on to this plugin's tools only the environment variables that were named at the install; install again after naming another in the config")
 	add(p.Redacts, "Codex shows no hook an MCP tool's error, so the errors of other servers' tools are not redacted")
 	add(p.Redacts, "what a running command writes straight to /dev/tty is not redacted in Codex, nor on Windows is the output of any command that is still running")
 	add(p.Redacts || p.OnPath, fmt.Sprintf("this plugin puts a line before each shell command, so your \"allow\" rules for Codex no longer match; to have them back, "+

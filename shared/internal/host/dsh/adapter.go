@@ -12,23 +12,32 @@ import (
 var adapter embed.FS
 
 // joinAdapter returns the adapter as one module, which Node loads in a third of the time.
+func joinAdapter() []byte { return []byte(joinModules(adapter, "adapter", "adapter/index.js")) }
+
+// JoinClient returns the modules client/*.js as the classic script that DSH's page loads.
+func JoinClient(bundle string, modules embed.FS) string {
+	return "window.__ModuleLoader__.load({ id: '" + bundle + "', factory(require) {\n'use strict'\n" +
+		joinModules(modules, "client", "") + "return browserHalf\n} })\n"
+}
+
+// joinModules puts the modules of a folder into one scope. Only the entry keeps its exports.
 //
-// Its modules then share a scope. So an import takes one line and renames nothing, a top-level
-// name is declared or imported from Node in one module only, and no top-level statement reads
-// another module's constants.
-func joinAdapter() (script []byte) {
-	names, _ := fs.Glob(adapter, "adapter/*.js") // embedded files cannot fail to be read
+// So an import takes one line and renames nothing, a top-level name is declared or imported
+// from Node in one module only, and no top-level statement reads another module's constants.
+func joinModules(files embed.FS, folder, entry string) string {
+	var script strings.Builder
+	names, _ := fs.Glob(files, folder+"/*.js") // embedded files cannot fail to be read
 	for _, name := range names {
-		source, _ := adapter.ReadFile(name)
+		source, _ := files.ReadFile(name)
 		for line := range strings.Lines(string(source)) {
 			switch {
 			case strings.HasPrefix(line, "import ") && strings.Contains(line, " from './"), strings.HasPrefix(line, "export {}"):
-			case name == "adapter/index.js":
-				script = append(script, line...)
+			case name == entry:
+				script.WriteString(line)
 			default:
-				script = append(script, strings.TrimPrefix(line, "export ")...)
+				script.WriteString(strings.TrimPrefix(line, "export "))
 			}
 		}
 	}
-	return script
+	return script.String()
 }

@@ -7,7 +7,7 @@
 // adds these requests. adapter/types.js describes the same messages from its side.
 //
 //	method        params                                    result
-//	dsh/describe  config, started (DSH's start, Unix ms)    protocol (1), and a core.Description
+//	dsh/describe  config, started (DSH's start, Unix ms)    protocol (1), tools, and a core.Description
 //	dsh/before    an exchange.Call                          an exchange.Verdict
 //	dsh/after     an exchange.Outcome                       notice
 //	dsh/redact    context, text (about 1 MiB at most)       spans, counted in UTF-16 units

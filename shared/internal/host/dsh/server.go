@@ -122,8 +122,8 @@ func (s *server) describe(ctx context.Context, p describeParams) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bad config: %w", err)
 	}
-	description := plugin.Describe()
-	s.Offer(plugin, description.Tools)
+	tools := plugin.Tools()
+	s.Offer(plugin, tools)
 	s.started.Store(p.Started)
 	if p.Started != 0 {
 		go func() {
@@ -134,9 +134,10 @@ func (s *server) describe(ctx context.Context, p describeParams) (any, error) {
 		}()
 	}
 	return struct {
-		Protocol int `json:"protocol"`
+		Protocol int         `json:"protocol"`
+		Tools    []core.Tool `json:"tools,omitempty"`
 		core.Description
-	}{protocolVersion, description}, nil
+	}{protocolVersion, tools, plugin.Describe()}, nil
 }
 
 func (s *server) before(ctx context.Context, call exchange.Call) (any, error) {

@@ -24,7 +24,8 @@ type Package struct {
 	core.Program
 	// Offers is what the plugin has under the person's config, or else under the defaults.
 	// So a hook that the config turns off is there when the person turns it on again.
-	Offers core.Description
+	Offers   core.Description
+	HasTools bool
 	// Settings is the person's config, or nil.
 	Settings json.RawMessage
 
@@ -69,9 +70,9 @@ func (m market) pack(ctx context.Context, goos, dir string) (p Package, err erro
 	if err != nil {
 		return p, fmt.Errorf("bad config: %s: %w", cmp.Or(settings.Source, "the defaults"), err)
 	}
-	p.Offers, p.Settings = plugin.Describe(), settings.JSON
+	p.Offers, p.HasTools, p.Settings = plugin.Describe(), len(plugin.Tools()) > 0, settings.JSON
 	if preset, err := m.program.Configure(nil); err == nil {
-		p.Offers = widen(p.Offers, preset.Describe())
+		p.Offers, p.HasTools = widen(p.Offers, preset.Describe()), p.HasTools || len(preset.Tools()) > 0
 	}
 	if !p.Offers.Revision { // skills that change cannot be copied
 		p.skills, err = plugin.Skills(ctx, "")
@@ -84,14 +85,11 @@ func (m market) pack(ctx context.Context, goos, dir string) (p Package, err erro
 	return p, err
 }
 
-// widen adds to d the hooks and tools that only other has.
+// widen adds to d the hooks that only other has.
 func widen(d, other core.Description) core.Description {
-	d.Guard, d.Watch, d.Prompt = cmp.Or(d.Guard, other.Guard), cmp.Or(d.Watch, other.Watch), cmp.Or(d.Prompt, other.Prompt)
+	d.Guard, d.Watch, d.Prompt = d.Guard.With(other.Guard), d.Watch.With(other.Watch), cmp.Or(d.Prompt, other.Prompt)
 	d.Redact, d.Commands = d.Redact || other.Redact, d.Commands || other.Commands
 	d.Events = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Events, other.Events))))
-	if len(d.Tools) == 0 {
-		d.Tools = other.Tools
-	}
 	return d
 }
 

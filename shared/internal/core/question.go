@@ -1,19 +1,20 @@
-package plugin
+package core
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dshplugins/dsh-plugins/shared/internal/cli"
+	"github.com/dshplugins/dsh-plugins/shared/plugin/exchange"
 )
 
 // maxPassages is the most characters that the passages of one question may hold together.
 const maxPassages = 500_000
 
-// layOut returns a question on one line, and the passages below it.
-func layOut(question string, passages []Passage) (string, error) {
+// LayOut returns a question on one line, and the passages below it.
+func LayOut(question string, passages []exchange.Passage) (string, error) {
 	size := 0
 	for _, p := range passages {
 		size += utf8.RuneCountInString(p.Text)
@@ -22,9 +23,9 @@ func layOut(question string, passages []Passage) (string, error) {
 		return "", fmt.Errorf("the person must be able to read this text, but it has %d characters, and a question shows at most %d; nothing was changed. Shorten or split it", size, maxPassages)
 	}
 	var b strings.Builder
-	b.WriteString(oneLine(question))
+	b.WriteString(OneLine(question))
 	for _, p := range passages {
-		b.WriteString("\n\n" + oneLine(p.Label))
+		b.WriteString("\n\n" + OneLine(p.Label))
 		if lines := strings.Count(p.Text, "\n") + 1; lines > 1 { // the rest may be scrolled out of sight
 			fmt.Fprintf(&b, " (%d lines)", lines)
 		}
@@ -62,5 +63,18 @@ func unseen(before, r rune) bool {
 	return !unicode.IsPrint(r) || r == blankBraille || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// oneLine joins lines and escapes invisible characters, so that the model's text cannot disguise a question.
-func oneLine(text string) string { return cli.Printable(strings.Join(strings.Fields(text), " ")) }
+// OneLine joins lines and escapes invisible characters, so that the model's text cannot disguise a question.
+func OneLine(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
+
+// Printable escapes control and invisible characters.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}

@@ -1,4 +1,4 @@
-package plugin
+package core
 
 import (
 	"regexp"
@@ -7,10 +7,12 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin/exchange"
 )
 
 func TestAPassageIsLaidOutUnderItsLabel(t *testing.T) {
-	got, err := layOut("Post\nit?", []Passage{{Label: "Body", Text: "Say \"hi\" ⚠️\r\n\n\tx\u202ey\u00a0⟨U+0041⟩"}, {Label: "On\na.go:1", Text: "a\ufe0f"}})
+	got, err := LayOut("Post\nit?", []exchange.Passage{{Label: "Body", Text: "Say \"hi\" ⚠️\r\n\n\tx\u202ey\u00a0⟨U+0041⟩"}, {Label: "On\na.go:1", Text: "a\ufe0f"}})
 	want := "Post it?\n\nBody (3 lines):\n│ Say \"hi\" ⚠️⟨U+000D⟩\n│ \n│ \tx⟨U+202E⟩y⟨U+00A0⟩⟨U+27E8⟩U+0041⟩\n\nOn a.go:1:\n│ a⟨U+FE0F⟩"
 	if got != want || err != nil {
 		t.Errorf("got %q (%v), want %q", got, err, want)
@@ -18,11 +20,11 @@ func TestAPassageIsLaidOutUnderItsLabel(t *testing.T) {
 }
 
 func TestPassagesThatAreTooLongTogetherAreRefused(t *testing.T) {
-	half := Passage{Label: "Half", Text: strings.Repeat("é", maxPassages/2)}
-	if _, err := layOut("Post?", []Passage{half, half}); err != nil {
+	half := exchange.Passage{Label: "Half", Text: strings.Repeat("é", maxPassages/2)}
+	if _, err := LayOut("Post?", []exchange.Passage{half, half}); err != nil {
 		t.Error(err)
 	}
-	if _, err := layOut("Post?", []Passage{half, half, {Label: "More", Text: "x"}}); err == nil {
+	if _, err := LayOut("Post?", []exchange.Passage{half, half, {Label: "More", Text: "x"}}); err == nil {
 		t.Error("one character more was shown")
 	}
 }
@@ -34,7 +36,7 @@ func FuzzAPassageCanBeReadBackExactly(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return // JSON delivers none
 		}
-		question, _ := layOut("Post?", []Passage{{Label: "Body", Text: text}})
+		question, _ := LayOut("Post?", []exchange.Passage{{Label: "Body", Text: text}})
 		_, shown, _ := strings.Cut(question, "\n│ ")
 		back := mark.ReplaceAllStringFunc(strings.ReplaceAll(shown, "\n│ ", "\n"), func(m string) string {
 			code, _ := strconv.ParseInt(mark.FindStringSubmatch(m)[1], 16, 32)

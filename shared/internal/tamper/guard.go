@@ -1,0 +1,43 @@
+package tamper
+
+import (
+	"context"
+
+	"github.com/dshplugins/dsh-plugins/shared/internal/core"
+	"github.com/dshplugins/dsh-plugins/shared/plugin/exchange"
+)
+
+// Protect returns plugin with a guard that also asks before a call that could switch it off in one of the hosts.
+func Protect(plugin core.Plugin, program core.Program, hosts func(core.Program) []Switches) core.Plugin {
+	return protected{plugin, program, hosts}
+}
+
+type protected struct {
+	core.Plugin
+	program core.Program
+	hosts   func(core.Program) []Switches
+}
+
+func (p protected) Describe() core.Description {
+	d := p.Plugin.Describe()
+	d.Guard = d.Guard.With(core.NewCoverage(nil, kinds, nil))
+	return d
+}
+
+func (p protected) Before(ctx context.Context, call exchange.Call) (verdict exchange.Verdict, err error) {
+	verdict.Decision = exchange.Allow
+	// The plugin's own guard is spared the calls that are covered only for this purpose.
+	if action, _ := call.Action(); !action.Is(kinds) || p.Plugin.Describe().Guard.Covers(call) {
+		if verdict, err = p.Plugin.Before(ctx, call); err != nil || verdict.Decision == exchange.Deny || !action.Is(kinds) {
+			return verdict, err
+		}
+	}
+	switch warning := Warning(p.program, p.hosts(p.program), call); {
+	case warning == "":
+	case verdict.Decision == exchange.Ask:
+		verdict.Reason = warning + " " + verdict.Reason
+	default:
+		verdict.Decision, verdict.Reason, verdict.Advice = exchange.Ask, warning+" Allow it?", "If the person wants this, they can do it themselves."
+	}
+	return verdict, nil
+}
