@@ -9,6 +9,8 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/gate"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/loss"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/shellpolicy"
 	"github.com/dshplugins/dsh-plugins/shared/agent"
@@ -63,7 +65,9 @@ func (o *checkOptions) run(ctx context.Context, c gate.Config, t *plugin.Termina
 		report.add(t, ruling, ruling.Decision)
 	}
 	if o.shell != nil {
-		report.addCommand(t, &c, project, c.JudgeCommand(ctx, project, t.Dir, t.Dir, *o.shell))
+		command := c.JudgeCommand(ctx, project, t.Dir, t.Dir, *o.shell)
+		command.NoteLosses(ctx, loss.Judge{Root: project.Root(), Ledger: ledger.Open(project.Root(), c.LedgerPath)})
+		report.addCommand(t, &c, project, command)
 	}
 	if t.JSON {
 		if err := t.PrintJSON(report); err != nil {

@@ -50,6 +50,7 @@ func (g *gate) after(ctx context.Context, outcome plugin.Outcome) (string, error
 	}
 	if m.Ran && outcome.Status != plugin.Refused {
 		g.ran(outcome, m, late)
+		g.claimStashes(ctx, outcome.Caller, m.Stashes)
 	}
 	var notices []string
 	if m.Warning != "" && outcome.Status != plugin.Refused {

@@ -32,6 +32,8 @@ func commandQuestion(concerns []shellpolicy.Concern, asks []policy.Ruling, delet
 	// The concerns about hooks come first.
 	if concerns[0].MatchedBy == shellpolicy.ByHooks {
 		verdict.Advice = "Do not get round git's hooks or change what git runs in another way: mend what the hooks report, or tell the person."
+	} else if concerns[0].MatchedBy == shellpolicy.ByLoss {
+		verdict.Advice = "Do not throw that work away in another way: leave it, and tell the person, who can run the command."
 	} else if len(asks) == 0 {
 		verdict.Advice = "Split it into smaller commands, or name narrower folders."
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/change"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/loss"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/shellpolicy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
@@ -79,7 +80,7 @@ func (g *gate) beforeRun(ctx context.Context, call plugin.Call, script *toolcall
 		verdict = g.judgeScript(ctx, call, project, *script, &m)
 	}
 	if verdict.Decision != plugin.Deny {
-		verdict.Memo, verdict.NoWait = m, !m.warns()
+		verdict.Memo, verdict.NoWait = m, !m.warns() && len(m.Stashes) == 0
 		g.startAudit(ctx, call.Caller, project)
 	}
 	return verdict
@@ -130,6 +131,10 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 		if err := book.Ready(); err != nil && (!ledger.NoRoom(err) || !command.OnlyFreesSpace()) {
 			return plugin.Verdict{Decision: plugin.Deny, Reason: ledgerRefusal(err)}
 		}
+	}
+	if len(command.Steps) > 0 {
+		command.NoteLosses(ctx, g.lossJudge(call.Caller, project.Root(), book))
+		m.Stashes = loss.Watches(ctx, command.Steps)
 	}
 	concerns := slices.DeleteFunc(command.Concerns, func(c shellpolicy.Concern) bool { return c.Later && name == "" })
 	if len(concerns) > 0 && g.config.ShellMode == "warn" {

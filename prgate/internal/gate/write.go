@@ -10,6 +10,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/change"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
+	"github.com/dshplugins/dsh-plugins/prgate/internal/loss"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
@@ -28,6 +29,8 @@ type memo struct {
 	Warning string `json:",omitempty"`
 	// Shell names a lasting shell that the command moves to ShellDir, which is empty if unknown.
 	Shell, ShellDir string `json:",omitempty"`
+	// Stashes watch the stashes that the command may make or apply.
+	Stashes []loss.Watch `json:",omitempty"`
 }
 
 // warns reports whether the call is known to end with a warning for the model.

@@ -80,6 +80,42 @@ func (r Repo) Stashes() []string {
 	return ids
 }
 
+// StashedFiles returns the versions that a stash holds of the files that it changes, untracked ones too.
+func (r Repo) StashedFiles(ctx context.Context, stash string) (map[string]Blob, error) {
+	parents, err := r.Parents(ctx, stash)
+	if err != nil || len(parents) == 0 {
+		return nil, err
+	}
+	files := map[string]Blob{}
+	if len(parents) > 2 { // the third parent has the untracked files
+		if files, err = r.Files(ctx, parents[2]); err != nil {
+			return nil, err
+		}
+	}
+	deltas, err := r.Diff(ctx, parents[0], stash, false)
+	for name, delta := range deltas {
+		files[name] = delta.New
+	}
+	return files, err
+}
+
+// Stopped returns when git last stopped half-way through changing the work tree, and whether it waits for a
+// merge, rebase, cherry-pick, revert or am to be finished. A squash or a stash with conflicts gives only a time.
+func (r Repo) Stopped() (at time.Time, unfinished bool) {
+	own, _ := r.folders()
+	for name, waits := range map[string]bool{
+		"MERGE_HEAD": true, "CHERRY_PICK_HEAD": true, "REVERT_HEAD": true, "rebase-merge/done": true, "rebase-apply/next": true,
+		"REBASE_HEAD": false, "SQUASH_MSG": false, "AUTO_MERGE": false,
+	} {
+		if info, err := os.Stat(filepath.Join(own, name)); err == nil {
+			if unfinished = unfinished || waits; info.ModTime().After(at) {
+				at = info.ModTime()
+			}
+		}
+	}
+	return at, unfinished
+}
+
 // Merging returns the commits that an unfinished merge, squash, cherry-pick or rebase is bringing in.
 func (r Repo) Merging() []string {
 	own, _ := r.folders()

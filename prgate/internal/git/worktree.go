@@ -90,15 +90,15 @@ func (r Repo) hiddenEdits(ctx context.Context) (map[string]Dirty, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if b := index[name]; b.IsFile() && !r.hasContent(name, b.ID) {
+		if b := index[name]; b.IsFile() && !r.HasContent(name, b.ID) {
 			dirty[name] = Dirty{Head: b, Mode: b.Mode, Tracked: true}
 		}
 	}
 	return dirty, cmp.Or(err, r.dropStoredInLFS(ctx, dirty))
 }
 
-// hasContent reports whether a file has a blob's content, with either kind of line end.
-func (r Repo) hasContent(name, id string) bool {
+// HasContent reports whether a file has a blob's content, with either kind of line end.
+func (r Repo) HasContent(name, id string) bool {
 	const mostConverted = 16 << 20
 	abs, useSHA256 := filepath.Join(r.Root, name), len(id) > 40
 	info, err := os.Lstat(abs)

@@ -62,6 +62,24 @@ func compileControls() ([]controlRule, error) {
 	return compiled, nil
 }
 
+// otherPipelines are where CI services other than GitHub's look for what to run, from the root.
+var otherPipelines = []string{
+	".gitlab-ci.yml", ".gitlab/ci/**", ".circleci/**", "Jenkinsfile", "azure-pipelines.yml", "azure-pipelines.yaml", ".azure-pipelines.yml", ".azure-pipelines/**",
+	"bitbucket-pipelines.yml", ".buildkite/**", ".travis.yml", "appveyor.yml", ".appveyor.yml", ".drone.yml", ".cirrus.yml",
+	".woodpecker.yml", ".woodpecker.yaml", ".woodpecker/**", ".gitea/workflows/**", ".forgejo/workflows/**",
+	".semaphore/**", ".teamcity/**", "cloudbuild.yaml", "buildspec.yml",
+}
+
+// pipelinePlaces returns [otherPipelines] by their names alone, since to look each up would slow every call.
+func (p *Project) pipelinePlaces() []place {
+	places, names := make([]place, len(otherPipelines)), make([]string, len(otherPipelines))
+	for i, rule := range otherPipelines {
+		names[i] = p.fold.Apply(strings.TrimSuffix(rule, "/**"))
+		places[i] = place{rule: rule, what: "a CI pipeline", names: names[i : i+1 : i+1]}
+	}
+	return places
+}
+
 // gatedPlaces returns the files that decide who reviews a change and by which rules: workflows, code owners
 // and the policy file.
 func (p *Project) gatedPlaces() []place {
@@ -74,7 +92,7 @@ func (p *Project) gatedPlaces() []place {
 			places = append(places, p.place(name, name, "the gate's policy file"))
 		}
 	}
-	return places
+	return append(places, p.pipelinePlaces()...)
 }
 
 // controlPlaces returns the controls that a pattern alone would miss: those in the

@@ -13,6 +13,7 @@ func TestWhatRunsCodeNeedsApproval(t *testing.T) {
 		Ask: `.git/hooks/pre-commit .git/config .git/modules/a/b/hooks/pre-push .git/modules/a/config .husky/pre-commit .githooks/pre-push
 			.pre-commit-config.yaml lefthook.yml .lefthook-local.toml .config/lefthook.yaml .lefthook/pre-push/test.sh .overcommit.yml
 			hooks/pre-commit scripts/git-hooks/pre-push .hooks/commit-msg
+			.gitlab-ci.yml .gitlab/ci/test.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite/hooks/pre-command .forgejo/workflows/a.yml
 			.github/actions/setup/action.yml .claude/settings.json .claude/settings.local.json .claude/hooks/stop.sh web/.claude/settings.json
 			.codex/config.toml .codex/hooks.json .codex/rules/default.rules .mcp.json .cursor/mcp.json .cursor/hooks.json
 			.vscode/mcp.json .vscode/tasks.json .vscode/settings.json .gemini/settings.json .dsh/profiles/web/cordis.patch.yml
@@ -20,6 +21,7 @@ func TestWhatRunsCodeNeedsApproval(t *testing.T) {
 		Allow: `.claude/commands/a.md .claude/rules/a.md .claude/skills/a/settings.json CLAUDE.md .codex/prompts/a.md .codex/rules/a.md
 			.cursor/rules/a.mdc .dsh/rules/a.md .dsh/commands/a.md .vscode/extensions.json .husky/_/h src/hooks/use.ts config
 			.venv/bin/pre-commit docs/hooks/pre-commit.md docs/lefthook.md .pre-commit-hooks.yaml
+			vendor/a/.travis.yml examples/Jenkinsfile Jenkinsfile.md .gitlab/issue_templates/bug.md
 			.git/config.lock .git/index.lock .github/ISSUE_TEMPLATE/bug.yml ../tmp/scratch/.git/config`,
 	} {
 		for path := range strings.FieldsSeq(paths) {

@@ -38,11 +38,11 @@ func (p *Project) Summary() []string {
 	if len(p.judge.inline.allow) == 0 {
 		var rules []string
 		for _, place := range p.gated {
-			if !slices.Contains(rules, place.rule) {
+			if !slices.Contains(rules, place.rule) && !slices.Contains(otherPipelines, place.rule) {
 				rules = append(rules, place.rule)
 			}
 		}
-		gated = quoteSome(rules) + ", " + gated
+		gated = quoteSome(rules) + ", other CI services' pipelines, " + gated
 	}
 	lines = append(lines, "needs approval, unless denied: "+gated)
 	for _, name := range slices.Sorted(maps.Keys(p.file.levels)) {

@@ -13,6 +13,7 @@ import (
 const (
 	ByHooks = "(git hooks)"
 	ByLimit = "(limit)"
+	ByLoss  = "(lost work)"
 )
 
 // A Concern is a reason to ask about a command as a whole, not about one of its paths.

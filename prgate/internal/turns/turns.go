@@ -40,7 +40,8 @@ type Notes struct {
 	Undo    map[string]Undo   // by absolute path
 	Warned  bool              // that the audit cannot run
 	Shells  map[string]string // where each lasting shell is, if it has moved
-	Active  time.Time         `json:"-"` // when a command last started or ended; stored as the time of activeFile
+	Stashes []string          `json:",omitempty"` // those that the agent made or applied
+	Active  time.Time         `json:"-"`          // when a command last started or ended; stored as the time of activeFile
 }
 
 // activeFile lets each command note its time without writing all the notes again.

@@ -18,6 +18,7 @@ func (c call) git(g shell.Git) {
 	}
 	c = c.as("mv", g.Args)
 	c.Dir = g.Dir
+	c.noteStep(g)
 	c.discards(g)
 	switch g.Subcommand {
 	case "mv":

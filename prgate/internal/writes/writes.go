@@ -62,6 +62,7 @@ type Prediction struct {
 	// Limits has a clause for each limit past which any write may have been missed.
 	Limits   []string
 	Bypasses []Bypass
+	Steps    []Step // in the order of the commands
 }
 
 // endMark is appended as a command, to learn where the shell ends up.
@@ -99,7 +100,7 @@ func Predict(text, dir string, policy Policy) Prediction {
 			call{l, each}.run()
 		}
 	}
-	p := Prediction{Writes: l.writes, Err: err, Limits: l.limits, Bypasses: slices.Compact(l.bypasses)}
+	p := Prediction{Writes: l.writes, Err: err, Limits: l.limits, Bypasses: slices.Compact(l.bypasses), Steps: l.steps}
 	if ends = slices.Compact(ends); len(ends) == 1 {
 		p.Dir = ends[0]
 	}
@@ -132,6 +133,7 @@ type line struct {
 	found   map[search][]string
 
 	bypasses []Bypass
+	steps    []Step
 	repos    []string // the folders of the repositories that the line makes
 	exported map[string]bool
 
