@@ -22,6 +22,7 @@ type Tracker struct {
 
 type conversation struct {
 	Fired map[string]firing // by rule key
+	Dir   string            `json:",omitempty"` // the folder of the last step; empty until it first moves
 }
 
 // A firing records that a rule applies to a conversation.
@@ -135,6 +136,17 @@ func (t *Tracker) Lull(session, dir string) *plugin.Lull {
 		return nil
 	}
 	return t.cache.Lull(known)
+}
+
+// Moved records dir as the folder of a conversation that started in start, and returns the one before.
+func (t *Tracker) Moved(session, start, dir string) (before string) {
+	held := t.store.Lock(session)
+	defer held.Unlock()
+	if before = cmp.Or(held.Value.Dir, start); before != dir {
+		held.Value.Dir = dir
+		_ = held.Save()
+	}
+	return before
 }
 
 // Compacted records that the conversation's history was summarised, so that its

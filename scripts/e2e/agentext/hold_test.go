@@ -40,3 +40,20 @@ func TestARuleIsNotLostToAnotherDenial(t *testing.T) {
 	sent(t, chat, "Sort the names.", 1)
 	chat.End()
 }
+
+func TestRulesFollowALastingShell(t *testing.T) {
+	t.Parallel()
+	project := harness.NewProject(t, harness.Files{
+		"a.ts": "", "apps/a.ts": "", "apps/web/a.ts": "", "apps/web/.dsh/rules/web.md": rule("*.ts", "In the package."), ".dsh/rules/apps.md": rule("apps/*.ts", "In apps."),
+	})
+	chat := harness.New(t, harness.Options{Profile: harness.Web, Preset: harness.LastingShell, Plugins: []string{"agentext"}}).Start(project)
+	for _, command := range []string{"(cd apps && ls)", "cat > notes.md <<'E'\ncd apps\nE", "cat a.ts", "cd apps"} {
+		chat.Call(harness.Bash(command))
+	}
+	sent(t, chat, "In apps.", 0)
+	chat.Call(harness.Bash("cat a.ts"))
+	sent(t, chat, "In apps.", 1)
+	chat.Call(harness.Bash("cat web/a.ts"))
+	sent(t, chat, "In the package.", 1)
+	chat.End()
+}

@@ -82,7 +82,7 @@ func TestTripsOfTenCalls(t *testing.T) {
 
 	t.Log("a rule that waits for its file brings agentext back")
 	project.Write(".dsh/rules/css.md", "---\npaths: ['*.css']\n---\nNo floats.\n")
-	want["agentext dsh/before"], want["agentext dsh/event"] = 3, 7
+	want["agentext dsh/before"], want["agentext dsh/event"] = 3, 9
 	check(2, want)
 	expect.Failure(t, chat.Call(harness.Write("a.css", "a {}\n")), "No floats.")
 	chat.End()
@@ -120,4 +120,28 @@ func TestNoRuleIsMissedInALull(t *testing.T) {
 		expect.Success(t, chat.Call(harness.Read(c.read)), c.want)
 	}
 	chat.End()
+}
+
+// A lull covers shell commands, but not one that reaches a package with rules of its own.
+func TestNoShellCommandIsMissedInALull(t *testing.T) {
+	t.Parallel()
+	w := five.New(t, harness.Options{Profile: harness.Web, Plugins: five.Plugins()})
+	trips := tap(t, w)
+	var projects []*harness.Project
+	commands := []string{"cat 'apps/web/a.js'", "cd apps && head web/a.js", "cat apps/*/a.js", "cd apps/web; echo x > new.js"}
+	for range commands {
+		projects = append(projects, harness.NewProject(t, harness.Files{
+			"src/app.js": "", "copy.txt": "", "apps/web/a.js": "", "apps/web/.dsh/rules/r.md": "---\npaths: ['**']\n---\nIn a package.\n",
+		}))
+	}
+	for i, command := range commands {
+		chat := w.Start(projects[i])
+		harness.Eventually(t, "a lull", func() bool {
+			trips()
+			chat.Call(harness.Bash("cd src && sed 's/.*/&/' app.js ../copy.txt 2>/dev/null"))
+			return trips()["agentext dsh/event"] == 0
+		})
+		expect.Success(t, chat.Call(harness.Bash(command)), "In a package.")
+		chat.End()
+	}
 }

@@ -24,10 +24,8 @@ type Dialect struct {
 	OwnPrefix string
 
 	// Shell is the agent's tool for commands. With RewritesShell, Encode sees each of its calls.
-	// ShellReads is set if the model reads files with it: it returns those of a call, for a Watch.
 	Shell         string
 	RewritesShell bool
-	ShellReads    func(Event) []string
 	// CommandMark is set if the agent's menu takes no commands. A prompt that starts with it, or
 	// with a slash, and a command's name runs that command.
 	CommandMark string

@@ -51,9 +51,6 @@ func Manifest(program core.Program, d Dialect, offers core.Description, hasTools
 	if d.RewritesShell {
 		before = append(slices.Clip(before), d.Tools[d.Shell])
 	}
-	if d.ShellReads != nil && slices.Contains(watched, "read") {
-		watched = append(watched, d.Tools[d.Shell])
-	}
 	if matcher, ok := d.matcher(before, hasTools); ok {
 		add(PreToolUse, matcher, program.AlwaysFailsClosed()) // the agent cannot look for words
 	}
@@ -62,7 +59,7 @@ func Manifest(program core.Program, d Dialect, offers core.Description, hasTools
 	} else if ok {
 		add(PostToolUse, matcher, false)
 	}
-	if matcher, ok := d.matcher(guarded, false); ok && d.Failed == nil {
+	if matcher, ok := d.matcher(slices.Concat(guarded, watched), false); ok && d.Failed == nil {
 		add(PostToolUseFailure, matcher, false)
 	}
 	events := []string{SessionStart, UserPromptSubmit, SessionEnd}

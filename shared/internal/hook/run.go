@@ -134,11 +134,7 @@ func (r *run) afterTool(ctx context.Context) (answer Answer) {
 		answer = r.redact(ctx)
 	}
 	answer.Context = r.after(ctx, status)
-	var step exchange.Step
-	if status == exchange.Succeeded {
-		step.Calls = r.watched()
-	}
-	answer.Context = join("\n\n", answer.Context, r.step(ctx, step))
+	answer.Context = join("\n\n", answer.Context, r.step(ctx, exchange.Step{Calls: r.watched(status)}))
 	return answer
 }
 

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -45,21 +44,13 @@ func (r *run) follow(ctx context.Context) Answer {
 	return Answer{}
 }
 
-// watched returns what a call that succeeded adds to the plugin's next step.
-func (r *run) watched() (calls []exchange.ToolCall) {
-	candidates := []exchange.Call{r.dialect.translate(r.event, r.hooks.Watch)}
-	if r.dialect.ShellReads != nil && r.event.Tool == r.dialect.Shell && r.hooks.Watch.Covers(exchange.Call{Tool: "read"}) {
-		for _, path := range r.dialect.ShellReads(r.event) {
-			args, _ := json.Marshal(map[string]string{"file_path": path}) // a string always encodes
-			candidates = append(candidates, exchange.Call{Tool: "read", Args: args})
-		}
+// watched returns what a call adds to the plugin's next step. As in DSH, a command counts whatever its exit status.
+func (r *run) watched(status exchange.Status) []exchange.ToolCall {
+	call := r.dialect.translate(r.event, r.hooks.Watch)
+	if !r.hooks.Watch.Covers(call) || status != exchange.Succeeded && call.Tool != "bash" {
+		return nil
 	}
-	for _, call := range candidates {
-		if r.hooks.Watch.Covers(call) {
-			calls = append(calls, exchange.ToolCall{Tool: call.Tool, Args: call.Args})
-		}
-	}
-	return calls
+	return []exchange.ToolCall{{Tool: call.Tool, Args: call.Args}}
 }
 
 // step calls the plugin if the step starts a turn or has news. After an error the conversation goes on.

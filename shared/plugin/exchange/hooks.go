@@ -126,8 +126,8 @@ type Step struct {
 }
 
 // A Lull says that a plugin has no interest in a conversation's reads and writes of single
-// files, so that a host may keep them from its watch and its guard. It covers the files below
-// Root that are reached through no link. The answer to the next step replaces it.
+// files, by a tool or the shell, so that a host may keep them from its watch and its guard. It covers
+// the files below Root that are reached through no link. The answer to the next step replaces it.
 type Lull struct {
 	Root string `json:"root"`
 	// Markers are names. A folder below Root that holds one is left out, with all below it.

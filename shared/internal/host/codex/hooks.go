@@ -20,7 +20,7 @@ func Dialect(program core.Program) hook.Dialect {
 	return hook.Dialect{
 		Agent: agentid.Codex, Tools: counterparts(), Translate: translate, Failed: failed,
 		OwnPrefix: "mcp__" + regexp.MustCompile(`\W`).ReplaceAllString(program.Name, "_") + "__",
-		Shell:     shellTool, ShellReads: filesRead, RewritesShell: program.Redacts || program.OnPath,
+		Shell:     shellTool, RewritesShell: program.Redacts || program.OnPath,
 		CommandMark: "$", CallIDKey: "callId", UnlimitedContext: true, PromptByHook: true,
 		CannotAsk: "Codex lets no plugin ask. The person can do this themselves, or allow it in the plugin's config.",
 		NoForms: func(mode string) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -87,19 +86,6 @@ func TestRewrite(t *testing.T) {
 	}
 	if got := rewrite("ls", hook.Answer{Decision: exchange.Deny}); got != "" {
 		t.Errorf("a denied command became %q", got)
-	}
-}
-
-func TestFilesRead(t *testing.T) {
-	dir := t.TempDir()
-	for _, name := range []string{"a.go", "b.go", "c.go"} {
-		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	input := market.JSON(market.Object{"command": "nl -ba a.go | sed -n '1,80p'; ls c.go; head -n 5 a.go b.* absent.go"})
-	if got := filesRead(hook.Event{Dir: dir, Input: input}); !slices.Equal(got, []string{filepath.Join(dir, "a.go"), filepath.Join(dir, "b.go")}) {
-		t.Errorf("got %v", got)
 	}
 }
 

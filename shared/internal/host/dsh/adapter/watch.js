@@ -1,7 +1,7 @@
 // Tells the plugin of a conversation's steps and ends, and gives its messages to the model.
 import { messageOf } from './child.js'
 import { isSubagent, message, takesMessages, withMessages } from './host.js'
-import { inLull } from './lull.js'
+import { inLull, withFolder } from './lull.js'
 
 /** @import { Link } from './link.js' */
 /** @import { Agent, ContextOf, Exec, Host, Lull, Manifest, Session, StepDecision } from './types.js' */
@@ -40,8 +40,10 @@ export function relayWatch(ctx, manifest, link, contextOf) {
       answers.set(agent.session, [...earlier, answer])
     }
     ctx.on('tools/result', (/** @type {Exec} */ exec, result) => {
-      const { agent, name, arguments: args } = exec
-      if (!agent || result.isError || !watch?.tools.includes(name) || inLull(ctx, link, exec)) return
+      const { agent, name } = exec
+      if (!agent || result.isError || !watch?.tools.includes(name)) return
+      const args = withFolder(ctx, exec)
+      if (inLull(ctx, link, { agent, name, arguments: args })) return
       Object.assign(newsOf(agent.session), { agent }).calls.push({ tool: name, arguments: args })
     })
     ctx.on('session/event', (session, event) => {
