@@ -67,7 +67,7 @@ func (r reviewer) review(ctx context.Context, edits []edit) (reviewed, error) {
 		for held := 0; n < len(readable) && (held < maxPartSize || held < 2*maxPartSize && key(readable[n]) == key(readable[n-1])); n++ {
 			held += readable[n].before.size + readable[n].after.size
 		}
-		if err := r.reviewPart(ctx, readable[:n], contents, result); err != nil {
+		if err := r.reviewPart(ctx, readable[:n], n == len(edits), contents, result); err != nil {
 			return result, err
 		}
 		readable = readable[n:]
@@ -92,8 +92,8 @@ func (r reviewer) fetchSizes(ctx context.Context, ids []string) (sizes map[strin
 	return sizes, nil, err
 }
 
-// reviewPart judges edits together. It fetches their contents if those are nil.
-func (r reviewer) reviewPart(ctx context.Context, edits []edit, contents map[string][]byte, result reviewed) (err error) {
+// reviewPart judges edits together. It fetches their contents if those are nil. whole says that there are no others.
+func (r reviewer) reviewPart(ctx context.Context, edits []edit, whole bool, contents map[string][]byte, result reviewed) (err error) {
 	if contents == nil {
 		if contents, err = r.repo.Contents(ctx, idsToFetch(edits)); err != nil {
 			return err
@@ -114,6 +114,7 @@ func (r reviewer) reviewPart(ctx context.Context, edits []edit, contents map[str
 			set.Files = append(set.Files, change.File{Path: e.path, Before: text(before), After: text(after), Existed: e.before.IsFile(), Exists: e.after.IsFile()})
 		}
 	}
+	set.Whole = whole && len(set.Files) == len(edits)
 	slices.SortFunc(set.Files, func(a, b change.File) int { return cmp.Compare(a.Path, b.Path) })
 	for _, f := range review.Change(set, r.settings) {
 		result.findings[f.Path] = append(result.findings[f.Path], f)

@@ -12,6 +12,9 @@ type File struct {
 type Set struct {
 	Files []File // by path
 	Tree  Tree   // the project after the change; nil if only Files are known
+	// Whole is set if Files is all of the work, and not one write or one part of it. Only then does it
+	// mean something that a file is not among them.
+	Whole bool
 }
 
 // A Tree gives a check the files that a change did not touch. Each call may run

@@ -307,3 +307,21 @@ func TestASubfolderOfALinkedWorkTree(t *testing.T) {
 		t.Errorf("more than the turn's own is blamed: %s", text)
 	}
 }
+
+func TestANewExpectedValueIsJudgedByTheWholeTurn(t *testing.T) {
+	const test = "test('adds', () => { expect(total(a)).toBe(6) })"
+	p := newRepo(t, "")
+	p.sh(`echo "` + test + `" > src/app.test.js; git add -A; git commit -qm test`)
+	if notice := p.run(`echo "`+strings.Replace(test, "6", "7", 1)+`" > src/app.test.js`, plugin.Allow); notice != "" {
+		t.Errorf("the code may yet change, but the model was told %q", notice)
+	}
+	p.wantTold("src/app.test.js", "expects another value")
+	p.wantTold()
+
+	p.nextTurn()
+	p.script("sed -i s/7/8/ src/app.test.js; echo new > src/app.js")
+	p.wantTold()
+	p.nextTurn()
+	p.script("sed -i s/8/9/ src/app.test.js") // the code's change is not committed yet
+	p.wantTold()
+}

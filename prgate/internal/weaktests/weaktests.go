@@ -30,6 +30,7 @@ const (
 	loosened
 	earlyReturn
 	expectedFailure
+	expectation
 	detectsTest
 )
 
@@ -50,6 +51,7 @@ func Kinds() []finding.Kind {
 		loosened:        of("loosened", "An exact assertion made vague, a tolerance widened, an expected error broadened"),
 		earlyReturn:     of("early-return", "A new `return` before a test's assertions"),
 		expectedFailure: of("expected-failure", "`xfail`, `test.failing`, `#[should_panic]` and the like, added to a test"),
+		expectation:     of("expected-value", "An expected value replaced, in a change that touches only tests"),
 		detectsTest:     of("detects-test", "Product code that asks whether it is under test"),
 	}
 }
@@ -82,6 +84,9 @@ func Compare(set change.Set) []finding.Finding {
 	c.noteGains()
 	for _, f := range c.files {
 		c.judgeFile(f)
+	}
+	if set.Whole {
+		c.findNewExpectations()
 	}
 	c.findTestDetection()
 	slices.SortStableFunc(c.found, func(a, b finding.Finding) int {
