@@ -130,3 +130,19 @@ func secretFiles(s *scene) {
 		s.Error("the model was sent the agent's own key")
 	}
 }
+
+// replacedValue has the person, and then the model, replace a value that has no known shape.
+func replacedValue(s *scene) {
+	const byPerson, byModel = "made-up-" + "Gt4Rw8Lx2Bn6Vq9D", "made-up-" + "Mc7Hy3Ks5Fd1Pz8J"
+	s.project.Write("sub/.env", "MAIL_PASSWORD="+byPerson+"\n")
+	s.project.Write("compose.yml", "services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: "+byModel+"\n")
+	s.project.Write("old.log", "mail "+byPerson+"\ndb "+byModel+"\n")
+	s.chat.Call(harness.Bash("ls"))
+	s.nextTurn("I have a new password.", func() { s.project.Write("sub/.env", "MAIL_PASSWORD=made-up-Ue2Ab6Wo4Ti8Xs3N\n") })
+	result := s.chat.Call(harness.Bash("echo 'services: {}' > compose.yml; cat old.log; exit 1"))
+	expect.Text(s.T, result.Text, "mail [REDACTED:MAIL_PASSWORD]", "db [REDACTED:POSTGRES_PASSWORD]")
+	expect.Text(s.T, s.chat.Call(harness.Bash("cat old.log")).Text, "mail [REDACTED:MAIL_PASSWORD]", "db [REDACTED:POSTGRES_PASSWORD]")
+	if sent := s.host.Sent(); strings.Contains(sent, byPerson) || strings.Contains(sent, byModel) {
+		s.Error("the model was sent an old value")
+	}
+}

@@ -76,6 +76,7 @@ func scenarioTable() []group {
 			{name: "plan with a secret", play: planWithSecret},
 			{name: "gh", play: ghInShell(true), instead: map[string]limit{agents.Codex: {noQuestions, ghInShell(false)}}},
 			{name: "secret files", play: secretFiles},
+			{name: "replaced value", play: replacedValue},
 		}, outputs(true)...)},
 		{name: "none", rows: outputs(false)},
 		// With full access nothing but the plugin stands in the way.

@@ -183,7 +183,7 @@ func (g guard) send(verdict judge.Verdict, text string) judge.Verdict {
 
 // secretIn names a value in text.
 func (g guard) secretIn(text string) string {
-	if spans := g.view.Redactor().Spans(text); len(spans) > 0 {
+	if spans := g.view.Spans(text); len(spans) > 0 {
 		return spans[0].Name
 	}
 	return ""

@@ -64,3 +64,17 @@ func (found marks) spans(codes []colourCode) []Span {
 	}
 	return spans
 }
+
+// Join returns the spans that several redactors found in one text, in order and without overlap.
+func Join(spans []Span) []Span {
+	var found marks
+	for _, s := range spans {
+		r := byValue
+		if s.Shape {
+			r = byToken
+		}
+		found.add(s.Start, s.End, s.Name, r)
+	}
+	found.join()
+	return found.spans(nil)
+}

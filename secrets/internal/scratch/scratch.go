@@ -43,3 +43,13 @@ func Write(t testing.TB, dir, name, text string) string {
 	}
 	return path
 }
+
+// SocketDir returns a new folder with a short path, since a socket's may have only about 100 bytes.
+func SocketDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}

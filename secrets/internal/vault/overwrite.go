@@ -32,11 +32,11 @@ func (w *View) Overwrites(path, text string) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	redactor, lost := w.Redactor(), map[string]int{}
-	for _, s := range redactor.Spans(string(data)) {
+	lost := map[string]int{}
+	for _, s := range w.Spans(string(data)) {
 		lost[s.Name]++
 	}
-	for _, s := range redactor.Spans(text) {
+	for _, s := range w.Spans(text) {
 		lost[s.Name]--
 	}
 	for _, name := range slices.Sorted(maps.Keys(lost)) {

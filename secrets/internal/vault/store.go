@@ -103,7 +103,8 @@ func (v *Vault) change(ctx context.Context, path string, do func(*registry.Locke
 		return err
 	}
 	defer book.Close()
-	_, _ = v.fileAt(path)
+	before, _ := v.fileAt(path)
+	v.tellKeepers(before)
 	err = do(book)
 	_, _ = v.fileAt(path)
 	return err

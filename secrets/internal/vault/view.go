@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/dshplugins/dsh-plugins/secrets/internal/discover"
+	"github.com/dshplugins/dsh-plugins/secrets/internal/keeper"
 	"github.com/dshplugins/dsh-plugins/secrets/internal/redact"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
@@ -19,6 +20,7 @@ type View struct {
 
 	vault     *Vault
 	homeFiles []string
+	keepers   keeper.Keepers
 }
 
 // View brings the search of dir's project up to date, and returns what is protected.
@@ -40,6 +42,14 @@ func (v *Vault) view(dir string, search func(*discover.Tree) discover.Found) (*V
 	if dir != "" {
 		found = search(v.tree(v.Root(dir))) // unlocked, so that a large project holds up no other
 	}
+	w, err := v.viewOf(found)
+	if err == nil {
+		w.keepers = v.tellKeepers(w.Files...)
+	}
+	return w, err
+}
+
+func (v *Vault) viewOf(found discover.Found) (*View, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	home := v.searchHome()
