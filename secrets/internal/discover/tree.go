@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// Comparing this many stamps takes a fraction of a millisecond, so a smaller tree is not watched.
+	// Comparing this many stamps takes a fraction of a millisecond. A tree is watched once its sweeps add up to more.
 	minWatched = 200
 	// The kernel does not report what another machine writes to a shared folder, so stamps are compared this often anyway.
 	sweepInterval = 10 * time.Second
@@ -43,13 +43,14 @@ type Tree struct {
 	maxDepth, maxItems int
 	cache              *Cache
 
-	mu      sync.Mutex
-	top     *folder // nil until the first search
-	found   Found
-	items   int
-	swept   time.Time
-	watch   *watcher
-	watched bool // a watcher is running, or cannot be had
+	mu       sync.Mutex
+	top      *folder // nil until the first search
+	found    Found
+	items    int
+	compared int // stamps, in all sweeps
+	swept    time.Time
+	watch    *watcher
+	watched  bool // a watcher is running, or cannot be had
 }
 
 // Search searches a real, absolute folder once.
@@ -75,7 +76,7 @@ func (t *Tree) Update() Found {
 }
 
 // Glance calls [Tree.Update] if that is very cheap or the tree has never been searched. Otherwise it
-// returns the last result, plus the credential files that are now in dir or the root.
+// returns the last result, plus the credential files that are now in the absolute folder dir or the root.
 func (t *Tree) Glance(dir string) Found {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -85,6 +86,9 @@ func (t *Tree) Glance(dir string) Found {
 	}
 	if !known || t.top != nil && (t.items < minWatched || t.watch != nil) {
 		return t.update()
+	}
+	if located, err := toolcall.Locate(dir, dir); err == nil {
+		dir = located.Real
 	}
 	found.Paths = slices.Clone(found.Paths)
 	for _, folder := range slices.Compact([]string{found.Root, dir}) {
@@ -115,7 +119,7 @@ func (t *Tree) update() Found {
 	case t.watch != nil && !trusted:
 		t.watch.close()
 		t.watch, t.watched = nil, false
-	case !t.watched && t.items >= minWatched: // only a long-running process updates a tree twice
+	case !t.watched && t.compared >= minWatched: // a process that lasts one call does not get here
 		t.watch, t.watched = newWatcher(), true
 		t.top.each(root, func(_ *folder, path string) { t.watch.add(path) })
 		if _, ok := t.watch.changes(); !ok {
@@ -145,6 +149,9 @@ func (t *Tree) update() Found {
 		if first || !before.equal(t.found) {
 			t.cache.saveFound(t.found)
 		}
+	}
+	if sweep {
+		t.compared += t.items
 	}
 	return t.found
 }

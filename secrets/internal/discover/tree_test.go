@@ -68,6 +68,26 @@ func large(t testing.TB) string {
 	return root
 }
 
+func TestASmallProjectIsWatchedOnceItIsSearchedOften(t *testing.T) {
+	root := scratch.Dir(t)
+	tree := Project(root, "", nil)
+	defer tree.Close()
+	for range 3 {
+		tree.Update()
+	}
+	if tree.watch != nil {
+		t.Error("a process that lasts one call has started a watcher")
+	}
+	for range minWatched {
+		tree.Update()
+	}
+	if (tree.watch != nil) != (runtime.GOOS == "linux") {
+		t.Errorf("on %s the watcher is %v", runtime.GOOS, tree.watch)
+	}
+	scratch.Write(t, root, "new/.env", secret)
+	expect(t, tree.Glance(root), "new/.env", false)
+}
+
 // Whatever happens to the files, a tree that stays and one that starts from the cache agree with a new search.
 func TestEveryChangeIsSeenAtOnce(t *testing.T) {
 	root, cache := large(t), NewCache(scratch.Dir(t))

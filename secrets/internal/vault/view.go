@@ -34,7 +34,7 @@ func (v *Vault) View(dir string) (*View, error) {
 // Glance is a cheaper [Vault.View] for judging a call. It may miss a new file deep in a large project;
 // [View.At] and [View.Under] find that file when a call reaches it.
 func (v *Vault) Glance(dir string) (*View, error) {
-	return v.view(dir, func(t *discover.Tree) discover.Found { return t.Glance(realPath(dir)) })
+	return v.view(dir, func(t *discover.Tree) discover.Found { return t.Glance(dir) })
 }
 
 func (v *Vault) view(dir string, search func(*discover.Tree) discover.Found) (*View, error) {
