@@ -87,12 +87,14 @@ func (g *gate) beforeRun(ctx context.Context, call plugin.Call, script *toolcall
 }
 
 func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *policy.Project, script toolcall.Script, m *memo) plugin.Verdict {
-	state := g.lock(call.Caller)
 	name := script.Shell
-	if dir, moved := state.Shells[name]; moved {
-		script.Dir = dir
+	if name != "" {
+		state := g.lock(call.Caller)
+		if dir, moved := state.Shells[name]; moved {
+			script.Dir = dir
+		}
+		state.Unlock()
 	}
-	state.Unlock()
 	command := g.config.JudgeCommand(ctx, project, call.Dir, script.Dir, script.Text)
 	if name != "" && command.Dir != script.Dir && command.Err == nil {
 		m.Shell, m.ShellDir = name, command.Dir

@@ -138,7 +138,7 @@ func (p *Project) decide(dir, path string, t target) Ruling {
 }
 
 func (p *Project) refusal(dir, path string, t target) (matchedBy, why string) {
-	if found := p.find(p.ledger, t); found != nil {
+	if found := p.find(p.places().ledger, t); found != nil {
 		return found.rule, "it is " + found.what + ", which is never writable"
 	}
 	if p.err != nil && (t.spelledInside || len(t.insideNames) > 0 || !p.isScratch(dir, path, t)) {

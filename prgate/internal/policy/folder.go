@@ -30,9 +30,9 @@ func (p *Project) MayObjectIn(rel string) bool {
 	holdsControl := func(c controlRule) bool {
 		return strings.Contains(c.name, "/") && strings.HasPrefix(c.name, path.Base(below)+"/")
 	}
-	return slices.ContainsFunc(p.judge.controls, holdsControl) || slices.ContainsFunc(p.controls, inside) ||
+	return slices.ContainsFunc(p.judge.controls, holdsControl) || slices.ContainsFunc(p.places().controls, inside) ||
 		slices.ContainsFunc(p.judge.inline.deny, enters) || slices.ContainsFunc(p.file.deny, enters) ||
-		slices.ContainsFunc(p.ledger, inside) || slices.ContainsFunc(p.gated, inside)
+		slices.ContainsFunc(p.places().ledger, inside) || slices.ContainsFunc(p.places().gated, inside)
 }
 
 // Examples returns, for each deny rule and protected place, a name that it is likely to cover.
@@ -41,7 +41,7 @@ func (p *Project) Examples() (names []string) {
 	for _, r := range slices.Concat(p.judge.inline.deny, p.file.deny) {
 		names = append(names, path.Clean(strings.TrimSpace(r.pattern.String())))
 	}
-	for _, pl := range slices.Concat(p.ledger, p.gated) {
+	for _, pl := range slices.Concat(p.places().ledger, p.places().gated) {
 		names = append(names, pl.names...)
 	}
 	for _, c := range p.judge.controls {

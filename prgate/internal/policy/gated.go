@@ -102,11 +102,14 @@ func (p *Project) controlPlaces() []place {
 	present := map[string]bool{}
 	for _, c := range p.judge.controls {
 		name := strings.TrimSuffix(c.name, "/**")
+		if strings.ContainsAny(name, "*{") {
+			continue
+		}
 		top, _, _ := strings.Cut(name, "/")
 		if _, known := present[top]; !known {
 			present[top] = p.has(top)
 		}
-		if present[top] && !strings.Contains(name, "*") {
+		if present[top] {
 			places = append(places, p.place(name, c.name, c.what))
 		}
 	}
@@ -141,7 +144,7 @@ func (p *Project) approval(dir, path string, t target) (matchedBy, why string) {
 	chosen := len(p.judge.inline.allow) > 0 && len(t.outside) == 0 && !p.exempt
 	var found *place
 	if !chosen {
-		found = p.find(p.gated, t)
+		found = p.find(p.places().gated, t)
 	}
 	if found == nil && (!chosen || !p.allowsByName(t)) {
 		found = p.control(dir, path, t)
@@ -165,7 +168,7 @@ func (p *Project) allowsByName(t target) bool {
 
 // control returns the control that t is, or nil. Outside the project, a temporary file is none.
 func (p *Project) control(dir, path string, t target) *place {
-	if found := p.find(p.controls, t); found != nil {
+	if found := p.find(p.places().controls, t); found != nil {
 		return found
 	}
 	names := t.insideNames

@@ -20,6 +20,11 @@ type place struct {
 	shallow    bool        // what lies below it is not covered
 }
 
+type builtInPlaces struct {
+	ledger, gated []place // never writable; writable with approval
+	controls      []place // writable with approval too; see [control]
+}
+
 func (p *Project) ledgerPlaces() []place {
 	ledger := p.judge.settings.Ledger
 	if ledger == "" {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
@@ -21,8 +22,7 @@ type Project struct {
 	root, realRoot string
 	fold           pattern.Fold
 	file           policyFile
-	ledger, gated  []place // never writable; writable with approval
-	controls       []place // writable with approval too; see [control]
+	places         func() builtInPlaces // looked up at first use, since most commands write nothing
 	saved          Saved
 	exempt         bool
 	err            error
@@ -40,14 +40,14 @@ func (j *Judge) Project(dir string) *Project {
 
 // bare returns a project without its policy file.
 func (j *Judge) bare(dir string) *Project {
-	p := &Project{judge: j, start: dir, root: toolcall.Root(dir)}
+	p := &Project{judge: j, start: dir, root: toolcall.Root(dir), places: func() builtInPlaces { return builtInPlaces{} }}
 	root, err := toolcall.Locate(p.root, ".")
 	if err != nil {
 		p.err = fmt.Errorf("no project root: %w", err)
 		return p
 	}
 	p.realRoot, p.fold = root.Real, j.foldOf(root.Real)
-	p.ledger, p.gated, p.controls = p.ledgerPlaces(), p.gatedPlaces(), p.controlPlaces()
+	p.places = sync.OnceValue(func() builtInPlaces { return builtInPlaces{p.ledgerPlaces(), p.gatedPlaces(), p.controlPlaces()} })
 	return p
 }
 

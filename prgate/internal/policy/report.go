@@ -37,7 +37,7 @@ func (p *Project) Summary() []string {
 	gated := "git's hooks and config, CI actions, and agents' settings, hooks and MCP servers"
 	if len(p.judge.inline.allow) == 0 {
 		var rules []string
-		for _, place := range p.gated {
+		for _, place := range p.places().gated {
 			if !slices.Contains(rules, place.rule) && !slices.Contains(otherPipelines, place.rule) {
 				rules = append(rules, place.rule)
 			}
@@ -52,7 +52,7 @@ func (p *Project) Summary() []string {
 	if len(p.file.authors) > 0 {
 		lines = append(lines, "in CI, the file's allow list does not bind: "+quoteSome(p.file.authors))
 	}
-	if len(p.ledger) > 0 {
+	if len(p.places().ledger) > 0 {
 		lines = append(lines, "never writable: "+p.judge.settings.Ledger)
 	}
 	if p.fold == pattern.Caseless {

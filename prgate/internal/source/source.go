@@ -42,7 +42,8 @@ func Text(data []byte) []byte {
 
 // Sum returns the SHA-256 of a file's bytes, in hex.
 func Sum(path string) (string, error) {
-	if _, err := regular(path); err != nil {
+	size, err := regular(path)
+	if err != nil {
 		return "", err
 	}
 	file, err := os.Open(path)
@@ -51,7 +52,8 @@ func Sum(path string) (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	// Most files are small, and a File would copy itself through a buffer of 32 KiB.
+	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, make([]byte, min(size+1, 32<<10))); err != nil {
 		return "", err
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil
