@@ -190,6 +190,9 @@ func IsRepository(dir string) bool {
 	if err != nil || !info.IsDir() {
 		return err == nil
 	}
+	if _, err := os.Lstat(filepath.Join(path, "HEAD")); err == nil { // far cheaper than a listing
+		return true
+	}
 	folder, err := os.Open(path)
 	if err != nil {
 		return true

@@ -14,8 +14,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// stopGrace is how long cancelled handlers get to stop their own child processes.
-const stopGrace = 3 * time.Second
+const (
+	stopGrace  = 3 * time.Second      // for cancelled handlers to stop their own child processes
+	slowAnswer = 5 * time.Millisecond // the longest that one request holds up the next
+)
 
 // stream is MCP's stdio transport. The SDK's own ends the session at the first malformed
 // line, and caps a line's length, though a tool call may carry a whole file.
@@ -35,15 +37,17 @@ func newStream(life context.Context, end context.CancelFunc, in io.Reader, out i
 	return s
 }
 
-// read takes lines until one asks for an added method. It answers that itself, and leaves
-// the reading to a new goroutine, so that the answer waits for no other thread to wake.
+// read takes lines, and answers the added methods itself: a new goroutine for each would
+// spend more on growing its stack than on the answer. If one is slow, another reader takes over.
 func (s *stream) read(lines *bufio.Reader) {
 	for s.life.Err() == nil {
 		line, err := lines.ReadBytes('\n')
 		if answer := s.added.accept(s.life, line, s.writeLine); answer != nil {
-			go s.read(lines)
-			answer()
-			return
+			takeOver := time.AfterFunc(slowAnswer, func() { s.read(lines) })
+			if answer(); !takeOver.Stop() {
+				return
+			}
+			continue
 		}
 		if line = bytes.TrimSpace(line); len(line) > 0 {
 			s.receive(line)
