@@ -31,6 +31,7 @@ func addChecks(ctx context.Context, s *api.Session, r *report, l *listing, to ta
 		}
 		r.add("The linked check run of %s, at %s. Its log cannot be read here.", to.Name(), quote.Line(run.GetHeadSHA(), 64))
 		l.add("%s\n%s", describeCheck(&run), strings.TrimSpace(run.GetOutput().GetSummary()+"\n"+run.GetOutput().GetText()))
+		r.markdown(l.text.String())
 		return nil
 	}
 	var runs, statuses int

@@ -67,6 +67,9 @@ func (t *tools) showFile(ctx context.Context, s *api.Session, r *report, data *c
 	if err := showExcerpt(r, heading, excerpt); err != nil {
 		return err
 	}
+	if isMarkdown(to.Path) {
+		r.markdown(excerpt.Text)
+	}
 	if !valid {
 		r.add("The file is not UTF-8, so some of its bytes are shown as U+FFFD.")
 	}
@@ -79,9 +82,13 @@ func (t *tools) showFile(ctx context.Context, s *api.Session, r *report, data *c
 	return nil
 }
 
+func isMarkdown(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx", ".rmd"}, strings.ToLower(path.Ext(file)))
+}
+
 // sectionOf narrows a target to the lines under the heading that its anchor names.
 func sectionOf(r *report, to target.Target, item *github.RepositoryContent) target.Target {
-	if !slices.Contains([]string{".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx", ".rmd"}, strings.ToLower(path.Ext(to.Path))) {
+	if !isMarkdown(to.Path) {
 		r.add("The link's anchor %.200q was not understood: it names no lines, and headings are found only in Markdown.", to.Anchor.Name)
 		return to
 	}

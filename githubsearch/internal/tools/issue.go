@@ -60,7 +60,9 @@ func getIssue(ctx context.Context, s *api.Session, to target.Target, startCommen
 	if linked != nil {
 		body = clip(body, openingPart)
 	}
-	r.quoted(text + when(startComment == 1 && body != "", "\n\n"+body))
+	body = when(startComment == 1 && body != "", "\n\n"+body)
+	r.quoted(text + body)
+	r.markdown(body)
 	showEvent(ctx, s, &r, to)
 	showCommitComment(ctx, s, &r, to)
 

@@ -115,6 +115,7 @@ func showCommitComment(ctx context.Context, s *api.Session, r *report, to target
 	}
 	r.add("%s", quote.Line(fmt.Sprintf("The linked comment, on commit %s, %s", short(c.Commit), c.byline()), 500))
 	r.quoted(c.text())
+	r.markdown(c.Body)
 }
 
 // showEvent adds the event that a target's anchor names, if it names one.

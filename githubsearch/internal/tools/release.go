@@ -44,6 +44,7 @@ func getRelease(ctx context.Context, s *api.Session, to target.Target) (r report
 	for _, asset := range release.Assets {
 		l.add("Asset: %s", describeAsset(asset))
 	}
+	r.markdown(l.text.String())
 	err = l.finish(&r, listingData{Repo: to.Name(), HTMLURL: release.GetHTMLURL(), Ref: release.GetTagName()})
 	return r, err
 }

@@ -145,6 +145,7 @@ func (t *thread) show(c comment) (fits bool) {
 		return false
 	}
 	t.report.add("%s", text)
+	t.report.markdown(c.Body)
 	t.data = append(t.data, commentData{c.User.GetLogin(), c.Body, c.Path, cmp.Or(c.Line, c.OriginalLine), c.State})
 	return true
 }

@@ -60,6 +60,7 @@ func features(c Config) (plugin.Features, error) {
 type report struct {
 	lines   []string
 	noticed bool
+	hides   bool // some Markdown in it has a comment
 	data    any
 }
 
@@ -72,6 +73,12 @@ func (r *report) quoted(text string) {
 	r.add("%s%s", when(!r.noticed, quote.Notice+"\n"), quote.Block(text))
 	r.noticed = true
 }
+
+// commentNote ends a report whose Markdown has a comment. Most come from harmless templates, so it is no warning.
+const commentNote = "GitHub's page hides <!-- comments --> outside code, so the person may not have seen those above."
+
+// markdown notes that the report shows a text that GitHub's page renders.
+func (r *report) markdown(text string) { r.hides = r.hides || strings.Contains(text, "<!--") }
 
 // tool wraps run with a deadline and a session. Every result and error leaves the plugin
 // through it.
@@ -86,6 +93,9 @@ func tool[In any](t *tools, name, doc string, run func(context.Context, *api.Ses
 		})
 		if failure != nil {
 			return plugin.Result{}, errors.New(t.client.Scrub(failure.Error() + when(warning != "", "\n"+warning)))
+		}
+		if r.hides {
+			r.add(commentNote)
 		}
 		if warning != "" {
 			r.add("%s", warning)
