@@ -47,6 +47,11 @@ func (c *Call) readText(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return ReadText(path, name)
+}
+
+// ReadText returns the text of a body file, without a byte order mark or CRLF. Errors call it name.
+func ReadText(path, name string) (string, error) {
 	if info, err := os.Stat(path); err != nil {
 		return "", fmt.Errorf("%w; give a path from the working directory", err)
 	} else if !info.Mode().IsRegular() || info.Size() > MaxBody {

@@ -147,6 +147,7 @@ func planGraphQL(ctx context.Context, c *action.Call, in input, request api.Requ
 		if p.Text = action.Text("Mutation", op.Query); len(op.Variables) > 0 {
 			p.Text = append(p.Text, passages("Variables", op.Variables)...)
 		}
+		p.Text = append(p.Text, nodeNames(ctx, client, op)...)
 	}
 	p.Act = func(ctx context.Context) (plugin.Result, error) {
 		var data json.RawMessage

@@ -56,6 +56,30 @@ func TestGraphQLIsGatedByItsOperation(t *testing.T) {
 	}
 }
 
+func TestAMutationsIDsAreNamed(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, nil)
+	w.Answer = plugintest.No
+	mutation := world.RawRequest("graphql", args{"confirm": true, "body": `{"variables": {"to": "MDU6TGFiZWwx", "state": "IN_PROGRESS"},
+		"query": "mutation($to: ID!) { addLabelsToLabelable(input: {labelableId: \"I_kwDOAAAB\", labelIds: [$to]}) { clientMutationId } }"}`})
+	w.Fake.Handle(fakegithub.Query, func(r *fakegithub.Request) fakegithub.Response {
+		if !strings.Contains(string(r.Body), `"ids":["I_kwDOAAAB","MDU6TGFiZWwx"]`) {
+			w.Fake.Breach("other ids were looked up: %s", r.Body)
+		}
+		return fakegithub.Response{JSON: fakegithub.Object{
+			"data":   fakegithub.Object{"nodes": []any{fakegithub.Object{"__typename": "Issue", "url": "https://github.com/o/r/issues/4"}, nil}},
+			"errors": []fakegithub.Object{{"type": "NOT_FOUND", "path": []any{"nodes", 1}, "message": "Could not resolve to a node"}},
+		}}
+	})
+	w.Fails(world.APITool, mutation, "declined")
+	w.Asked("I_kwDOAAAB: Issue https://github.com/o/r/issues/4", "MDU6TGFiZWwx: could not be looked up")
+
+	w.Fake.Handle(fakegithub.Query, func(*fakegithub.Request) fakegithub.Response { return fakegithub.GraphQLError("FORBIDDEN", "No") })
+	w.Fails(world.APITool, mutation, "declined")
+	w.Asked("I_kwDOAAAB: could not be looked up")
+	w.NoWrites("declined")
+}
+
 func TestRawPagingIsCappedAndLongOutputSpills(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, config{"maxOutputBytes": 1024})

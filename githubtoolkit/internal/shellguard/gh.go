@@ -27,7 +27,14 @@ func (s *search) gh(ctx context.Context, c *shell.Command) {
 			return
 		}
 	}
-	s.note(effect)
+	s.noteCommand(c, effect, c.Args)
+}
+
+// noteCommand notes the effect of gh with args in c, and what it sends.
+func (s *search) noteCommand(c *shell.Command, e ghcommand.Effect, args []shell.Word) {
+	if s.note(e); e.Action != "" || e.Unsure {
+		s.texts.sent(c, e, args)
+	}
 }
 
 func (s *search) note(e ghcommand.Effect) {
@@ -52,7 +59,7 @@ func (s *search) ghWithin(c *shell.Command) {
 		return
 	}
 	if effect := ghcommand.Of(c.Args[at+1:], c.Stdin); !effect.Unsure {
-		s.note(effect)
+		s.noteCommand(c, effect, c.Args[at+1:])
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/ghcommand"
+	"github.com/dshplugins/dsh-plugins/shared/agent"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
@@ -46,9 +47,13 @@ func Guard(kit *action.Kit) *plugin.Guard {
 			return plugin.Verdict{Decision: plugin.Allow}, nil
 		}
 		s := search{kit: kit, start: call.Dir, mentionsGh: ghWord().MatchString(script.Text), mayChangeAliases: aliasSource().MatchString(script.Text)}
+		s.texts.script = *script
 		s.script(ctx, *script)
 		verdict := s.verdict()
 		verdict.Passages = action.Text("Command", script.Text)
+		if verdict.Decision == plugin.Ask && len(s.texts.sources) > 0 {
+			s.texts.show(&verdict, newReader(call.Caller, agent.Current()))
+		}
 		if len(s.effects) > 0 {
 			verdict.Memo, verdict.NoWait = true, true // so that After runs
 		}
@@ -77,6 +82,7 @@ type search struct {
 	mentionsGh, mayChangeAliases bool
 	ghConfig                     *config.Config
 	effects                      []ghcommand.Effect // all but the harmless
+	texts                        texts
 }
 
 func (s *search) verdict() plugin.Verdict {
@@ -119,6 +125,7 @@ func (s *search) script(ctx context.Context, script toolcall.Script) {
 	for _, c := range commands {
 		if s.found == "" {
 			s.command(ctx, c)
+			s.texts.ran(c)
 		}
 	}
 }

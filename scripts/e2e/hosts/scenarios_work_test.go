@@ -109,6 +109,10 @@ func ghInShell(canApprove bool) func(*scene) {
 		if approved := harness.Bash("./gh pr merge 8").Approved(); canApprove {
 			expect.Asked(s.T, s.chat.Call(approved), "gh pr merge")
 			ran += "pr merge 8\n"
+			shown := map[string]string{agents.DSH: "│ Fine to send.", agents.Claude: "may give this question to the model"} // it runs with --print
+			expect.Asked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file notes.md")), shown[s.agent])
+			expect.Asked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file success.txt")), "is not shown")
+			expect.Unasked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file .env")))
 		} else {
 			s.stopped(s.chat, approved, "The person can")
 		}
