@@ -9,6 +9,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // A LeftFile is a file with a problem, on a branch that the turn committed to and then left.
@@ -106,6 +107,6 @@ func (s *Snapshot) judgeLeft(ctx context.Context, project *policy.Project, r run
 		_, wasDirty := s.Files[f.Path]
 		_, differs := notInHead[f.Path]
 		_, changedSince := since[f.Path]
-		return wasDirty || !differs || changedSince || f.Decision == policy.Allow && len(f.Findings) == 0
+		return wasDirty || !differs || changedSince || f.Decision == plugin.Allow && len(f.Findings) == 0
 	}), err
 }

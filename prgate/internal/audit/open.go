@@ -8,6 +8,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // An Item is a changed file in the work tree that has something open.
@@ -61,7 +62,7 @@ func Open(ctx context.Context, project *policy.Project, record Record, flagged F
 	var items []Item
 	for _, c := range slices.DeleteFunc(changes, func(c *changed) bool { return !c.dirty && !own[c.name] }) {
 		item := Item{project.DecideName(c.name), result.findings[c.name], "changed", !c.dirty, result.unread[c.name]}
-		if project.Err() != nil || item.MatchedBy == policy.ByLedger || item.Decision == policy.Ask && s.isRecorded(c, record) {
+		if project.Err() != nil || item.MatchedBy == policy.ByLedger || item.Decision == plugin.Ask && s.isRecorded(c, record) {
 			item.Ruling = item.Waived()
 		}
 		if !c.after.Exists() {
@@ -69,7 +70,7 @@ func Open(ctx context.Context, project *policy.Project, record Record, flagged F
 		} else if !c.before.Exists() {
 			item.Verb = "created"
 		}
-		if item.Decision != policy.Allow || len(item.Findings) > 0 || item.Unread {
+		if item.Decision != plugin.Allow || len(item.Findings) > 0 || item.Unread {
 			items = append(items, item)
 		}
 	}

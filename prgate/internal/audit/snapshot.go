@@ -19,6 +19,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/residue"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 const (
@@ -153,7 +154,7 @@ func protectedIgnored(project *policy.Project, ignored []string) []string {
 	var names []string
 	exempt, visited := project.Exempt(), 0
 	consider := func(name string) {
-		if r := exempt.DecideName(name); r.Decision != policy.Allow && r.MatchedBy != policy.ByLedger {
+		if r := exempt.DecideName(name); r.Decision != plugin.Allow && r.MatchedBy != policy.ByLedger {
 			names = append(names, name)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // A Problem is a changed file that the policy objects to, or that has new findings.
@@ -107,7 +108,7 @@ func (s *Snapshot) Compare(ctx context.Context, judge *policy.Judge, book ledger
 	return problems, nil
 }
 
-func (c *changed) clean() bool { return c.ruling.Decision == policy.Allow && len(c.findings) == 0 }
+func (c *changed) clean() bool { return c.ruling.Decision == plugin.Allow && len(c.findings) == 0 }
 
 // changes lists the files that differ from the snapshot, by name.
 func (s *Snapshot) changes(status git.Status, moved map[string]git.Delta, protectedIgnored []string) []*changed {
@@ -197,7 +198,7 @@ func (s *Snapshot) judge(c *changed, project *policy.Project, record Record, aga
 		project = project.Exempt()
 	}
 	c.ruling = project.DecideName(c.name)
-	if c.ruling.MatchedBy == policy.ByLedger || c.ruling.Decision != policy.Allow && (!again || c.ruling.Decision == policy.Ask) && s.isRecorded(c, record) {
+	if c.ruling.MatchedBy == policy.ByLedger || c.ruling.Decision != plugin.Allow && (!again || c.ruling.Decision == plugin.Ask) && s.isRecorded(c, record) {
 		c.ruling = c.ruling.Waived()
 	}
 	if len(c.findings) > 0 {

@@ -12,7 +12,6 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/gate"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
-	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
@@ -29,7 +28,7 @@ type ruledPath struct {
 }
 
 type auditReport struct {
-	Decision    policy.Decision   `json:"decision"`
+	Decision    plugin.Decision   `json:"decision"`
 	Denied      []ruledPath       `json:"denied"`
 	Findings    []finding.Finding `json:"findings"`
 	Approval    []ruledPath       `json:"approval"`
@@ -100,7 +99,7 @@ func (o *auditOptions) run(ctx context.Context, c gate.Config, t *plugin.Termina
 			return plugin.Usagef("--summary: %w", err)
 		}
 	}
-	if err == nil && report.Decision == policy.Deny && !o.accept {
+	if err == nil && report.Decision == plugin.Deny && !o.accept {
 		return plugin.ErrReported
 	}
 	return err
@@ -121,17 +120,17 @@ func (o *auditOptions) record(dir string) (audit.Record, error) {
 }
 
 func (o *auditOptions) report(branch audit.Branch) auditReport {
-	r := auditReport{Decision: policy.Allow, Denied: []ruledPath{}, Findings: []finding.Finding{}, Approval: []ruledPath{}}
+	r := auditReport{Decision: plugin.Allow, Denied: []ruledPath{}, Findings: []finding.Finding{}, Approval: []ruledPath{}}
 	if o.ledger != "" {
 		r.Unaccounted = []string{}
 	}
 	for _, file := range branch.Files {
 		switch file.Decision {
-		case policy.Deny:
+		case plugin.Deny:
 			r.Denied = append(r.Denied, ruledPath{file.Path, file.MatchedBy})
-		case policy.Ask:
-			r.Decision, r.Approval = policy.Ask, append(r.Approval, ruledPath{file.Path, file.MatchedBy})
-		case policy.Allow:
+		case plugin.Ask:
+			r.Decision, r.Approval = plugin.Ask, append(r.Approval, ruledPath{file.Path, file.MatchedBy})
+		case plugin.Allow:
 		}
 		r.Findings = append(r.Findings, file.Findings...)
 		if o.ledger != "" && !file.Accounted {
@@ -142,7 +141,7 @@ func (o *auditOptions) report(branch audit.Branch) auditReport {
 		}
 	}
 	if len(r.Denied)+finding.Errors(r.Findings) > 0 {
-		r.Decision, r.Accepted = policy.Deny, o.accept
+		r.Decision, r.Accepted = plugin.Deny, o.accept
 	}
 	return r
 }
@@ -154,7 +153,7 @@ const (
 
 func printBranch(t *plugin.Terminal, branch audit.Branch, report auditReport) {
 	for _, file := range branch.Files {
-		if file.Decision != policy.Allow {
+		if file.Decision != plugin.Allow {
 			printRuling(t, file.Ruling)
 		}
 	}
@@ -177,11 +176,11 @@ func (o *auditOptions) annotate(t *plugin.Terminal, branch audit.Branch) {
 			t.Printf("%s\n", annotation(level, file.Path, line, title, text))
 		}
 		switch file.Decision {
-		case policy.Deny:
+		case plugin.Deny:
 			say(failure, 0, "Out of scope", file.Why)
-		case policy.Ask:
+		case plugin.Ask:
 			say("warning", 0, "Needs a maintainer's eye", file.Why)
-		case policy.Allow:
+		case plugin.Allow:
 		}
 		for _, f := range file.Findings {
 			level := "warning"
@@ -215,7 +214,7 @@ func (o *auditOptions) conclude(t *plugin.Terminal, branch audit.Branch, r audit
 	verdict, rules := t.Paint(plugin.Good, "Passed"), "has no policy file"
 	if r.Accepted {
 		verdict = t.Paint(plugin.Warning, "Accepted")
-	} else if r.Decision == policy.Deny {
+	} else if r.Decision == plugin.Deny {
 		verdict = t.Paint(plugin.Bad, "Failed")
 	}
 	if name := branch.Project.Saved().Name; name != "" {

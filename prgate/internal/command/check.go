@@ -19,12 +19,12 @@ import (
 
 type checkedPath struct {
 	Path      string          `json:"path"`
-	Decision  policy.Decision `json:"decision"`
+	Decision  plugin.Decision `json:"decision"`
 	MatchedBy string          `json:"matchedBy"`
 }
 
 type checkReport struct {
-	Decision policy.Decision       `json:"decision"`
+	Decision plugin.Decision       `json:"decision"`
 	Paths    []checkedPath         `json:"paths"`
 	Writes   []string              `json:"writes,omitzero"`
 	Concerns []shellpolicy.Concern `json:"concerns,omitempty"`
@@ -55,7 +55,7 @@ func (o *checkOptions) run(ctx context.Context, c gate.Config, t *plugin.Termina
 		return err
 	}
 	project := judge.Project(t.Dir)
-	report := checkReport{Decision: policy.Allow, Paths: []checkedPath{}}
+	report := checkReport{Decision: plugin.Allow, Paths: []checkedPath{}}
 	var rulings []policy.Ruling
 	for _, path := range t.Args {
 		rulings = append(rulings, project.Decide(t.Dir, path))
@@ -77,20 +77,20 @@ func (o *checkOptions) run(ctx context.Context, c gate.Config, t *plugin.Termina
 			return err // the JSON has no place for the cause
 		}
 	}
-	if report.Decision != policy.Allow {
+	if report.Decision != plugin.Allow {
 		return plugin.ErrReported
 	}
 	return nil
 }
 
-func (r *checkReport) add(t *plugin.Terminal, ruling policy.Ruling, enforced policy.Decision) {
+func (r *checkReport) add(t *plugin.Terminal, ruling policy.Ruling, enforced plugin.Decision) {
 	r.Paths = append(r.Paths, checkedPath{ruling.Path, ruling.Decision, ruling.MatchedBy})
 	r.note(t, ruling, enforced)
 }
 
 // note counts a ruling towards the decision, and prints it.
-func (r *checkReport) note(t *plugin.Terminal, ruling policy.Ruling, enforced policy.Decision) {
-	if r.Decision != policy.Deny && enforced != policy.Allow {
+func (r *checkReport) note(t *plugin.Terminal, ruling policy.Ruling, enforced plugin.Decision) {
+	if r.Decision != plugin.Deny && enforced != plugin.Allow {
 		r.Decision = enforced
 	}
 	if !t.JSON {
@@ -105,26 +105,26 @@ func (r *checkReport) addCommand(t *plugin.Terminal, c *gate.Config, project *po
 	for i, target := range command.Targets {
 		if top := &command.Targets[folder]; !target.Inside {
 			folder = i
-		} else if target.Decision != policy.Allow && top.Decision != policy.Deny {
+		} else if target.Decision != plugin.Allow && top.Decision != plugin.Deny {
 			top.Decision, top.MatchedBy, top.Why = target.Decision, target.MatchedBy, "because of "+target.Path
 		}
 	}
 	waived := false
-	for _, ruling := range shellpolicy.Rulings(command.Targets, func(t shellpolicy.Target) bool { return !t.Inside && !t.Write.Implied || t.Decision != policy.Allow }) {
+	for _, ruling := range shellpolicy.Rulings(command.Targets, func(t shellpolicy.Target) bool { return !t.Inside && !t.Write.Implied || t.Decision != plugin.Allow }) {
 		r.add(t, ruling, c.Enforced(ruling))
 		waived = waived || c.Enforced(ruling) != ruling.Decision
 	}
 	r.Concerns = slices.DeleteFunc(command.Concerns, func(c shellpolicy.Concern) bool { return c.Later })
 	for _, concern := range r.Concerns {
-		ruling := policy.Ruling{Path: "the command", Decision: policy.Ask, MatchedBy: concern.MatchedBy, Why: concern.Why}
+		ruling := policy.Ruling{Path: "the command", Decision: plugin.Ask, MatchedBy: concern.MatchedBy, Why: concern.Why}
 		r.note(t, ruling, c.Enforced(ruling))
-		waived = waived || c.Enforced(ruling) != policy.Ask
+		waived = waived || c.Enforced(ruling) != plugin.Ask
 	}
 	for _, path := range slices.Sorted(maps.Keys(command.Findings)) {
 		r.Findings = append(r.Findings, command.Findings[path]...)
 	}
 	if finding.Errors(r.Findings) > 0 && c.BlocksShellResidue() {
-		r.Decision = policy.Deny
+		r.Decision = plugin.Deny
 	}
 	if command.Err != nil {
 		t.Notef("The command was not read to its end: %v\n", command.Err)
@@ -142,9 +142,9 @@ func (r *checkReport) addCommand(t *plugin.Terminal, c *gate.Config, project *po
 }
 
 func printRuling(t *plugin.Terminal, ruling policy.Ruling) {
-	tone := map[policy.Decision]plugin.Tone{policy.Allow: plugin.Good, policy.Ask: plugin.Warning, policy.Deny: plugin.Bad}[ruling.Decision]
+	tone := map[plugin.Decision]plugin.Tone{plugin.Allow: plugin.Good, plugin.Ask: plugin.Warning, plugin.Deny: plugin.Bad}[ruling.Decision]
 	line := ruling.Path
-	if ruling.Decision != policy.Allow {
+	if ruling.Decision != plugin.Allow {
 		line += ": " + ruling.Why
 	}
 	t.Printf("%s %s\n", t.Paint(tone, fmt.Sprintf("%-5s", ruling.Decision)), plugin.Printable(line))

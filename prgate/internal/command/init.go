@@ -38,7 +38,7 @@ func initPolicy(ctx context.Context, c gate.Config, t *plugin.Terminal) error {
 	if err != nil {
 		return err
 	}
-	project := learn.Project{NeedsApproval: func(name string) bool { return builtIn.DecideName(name).Decision == policy.Ask }}
+	project := learn.Project{NeedsApproval: func(name string) bool { return builtIn.DecideName(name).Decision == plugin.Ask }}
 	if name, inside := toolcall.Within(repo.Root, path); inside {
 		project.PolicyFile = name
 	}

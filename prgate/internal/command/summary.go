@@ -8,7 +8,6 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
-	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
@@ -33,11 +32,11 @@ func summary(branch audit.Branch, report auditReport) string {
 	var denied, failing, warnings, approval, unread []string
 	for _, file := range branch.Files {
 		switch file.Decision {
-		case policy.Deny:
+		case plugin.Deny:
 			denied = append(denied, span(file.Path)+": "+span(file.Why))
-		case policy.Ask:
+		case plugin.Ask:
 			approval = append(approval, span(file.Path)+": "+span(file.Why))
-		case policy.Allow:
+		case plugin.Allow:
 		}
 	}
 	for _, f := range report.Findings {
@@ -54,7 +53,7 @@ func summary(branch audit.Branch, report auditReport) string {
 	verdict, rules := "passed", "There is no policy file, so only the built-in rules apply."
 	if report.Accepted {
 		verdict = "accepted by a maintainer"
-	} else if report.Decision == policy.Deny {
+	} else if report.Decision == plugin.Deny {
 		verdict = "failed"
 	}
 	if name := branch.Project.Saved().Name; name != "" {

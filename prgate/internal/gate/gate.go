@@ -83,12 +83,12 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 	rulings := make([]policy.Ruling, len(changes))
 	for i, change := range changes {
 		rulings[i] = project.Decide(call.Dir, change.Path)
-		if call.Plan == nil && rulings[i].Decision != policy.Allow && isAlone(changes, i) {
+		if call.Plan == nil && rulings[i].Decision != plugin.Allow && isAlone(changes, i) {
 			rulings[i] = g.undo(call.Caller, rulings[i], func(was audit.Version) bool { return restores(change, rulings[i].Real, was) })
 		}
 	}
 	shellpolicy.ExemptIgnored(ctx, project, call.Dir, rulings)
-	if denied := decided(rulings, policy.Deny); len(denied) > 0 {
+	if denied := decided(rulings, plugin.Deny); len(denied) > 0 {
 		return refuse(book, call, outOfScope(denied), denials(denied)), nil
 	}
 
@@ -101,7 +101,7 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 	}
 	m := memo{Root: project.Root(), Writes: writes, Forms: forms}
 	verdict := plugin.Verdict{Decision: plugin.Allow, Memo: m, NoWait: !m.warns()}
-	if asks := decided(rulings, policy.Ask); len(asks) > 0 {
+	if asks := decided(rulings, plugin.Ask); len(asks) > 0 {
 		deletes := map[string]bool{}
 		for _, w := range writes {
 			deletes[w.Path] = w.Delete
@@ -111,7 +111,7 @@ func (g *gate) before(ctx context.Context, call plugin.Call) (plugin.Verdict, er
 	return verdict, nil
 }
 
-func decided(rulings []policy.Ruling, decision policy.Decision) []policy.Ruling {
+func decided(rulings []policy.Ruling, decision plugin.Decision) []policy.Ruling {
 	return slices.DeleteFunc(slices.Clone(rulings), func(r policy.Ruling) bool { return r.Decision != decision })
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/audit"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
-	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/turns"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -25,11 +24,11 @@ func (g *gate) reviewLeftBranches(ctx context.Context, tree *turns.Tree, book le
 		reported[p.Path] = true
 	}
 	for _, f := range files {
-		if f.Decision == policy.Ask && tree.Approved[f.Path] {
+		if f.Decision == plugin.Ask && tree.Approved[f.Path] {
 			f.Ruling = f.Waived()
 		}
 		name := f.Branch + ":" + f.Path
-		if reported[f.Path] || tree.Left[name] || f.Decision == policy.Allow && len(f.Findings) == 0 {
+		if reported[f.Path] || tree.Left[name] || f.Decision == plugin.Allow && len(f.Findings) == 0 {
 			continue
 		}
 		if tree.Left == nil {
@@ -38,7 +37,7 @@ func (g *gate) reviewLeftBranches(ctx context.Context, tree *turns.Tree, book le
 		tree.Left[name] = true
 		w, line := write{Path: name}, ""
 		w.note(f.Findings)
-		if f.Decision != policy.Allow {
+		if f.Decision != plugin.Allow {
 			line = "\n" + plugin.Printable(fmt.Sprintf("%s: %s.", name, f.Why))
 		}
 		if len(f.Findings) > 0 {

@@ -29,7 +29,7 @@ func commandOutOfScope(denied []policy.Ruling, targets []shellpolicy.Target) str
 	text := "OUT_OF_SCOPE: prgate refused this command, because it changes " + listRulings(denied) + "\nNo part of it was run. "
 	for _, t := range targets {
 		switch {
-		case t.Decision != policy.Deny:
+		case t.Decision != plugin.Deny:
 		case t.MatchedBy == policy.ByLedger && t.Write.Extent > writes.All && t.Inside:
 			return text + "To spare the ledger, name the folders to clean, or use git clean -x with -e " + strings.Split(t.Path, "/")[0] + "."
 		case t.MatchedBy == policy.ByLedger && (t.Inside || len(targets) > mostListed):
@@ -73,7 +73,7 @@ func auditReport(problems []audit.Problem, earlier bool) string {
 			w.note(p.Findings)
 			residue = append(residue, w)
 		}
-		if p.Decision == policy.Allow {
+		if p.Decision == plugin.Allow {
 			continue
 		}
 		if violations++; violations <= mostListed {
@@ -102,7 +102,7 @@ func violationLine(p audit.Problem) string {
 	if p.Committed {
 		verb, undo = verb+" and committed", undo+" (then correct the commit)"
 	}
-	if p.Decision == policy.Ask {
+	if p.Decision == plugin.Ask {
 		verb += " without approval"
 	}
 	return fmt.Sprintf("%s was %s: %s. To undo: %s", p.Path, verb, p.Why, undo)

@@ -61,11 +61,11 @@ func (c *Config) JudgeCommand(ctx context.Context, project *policy.Project, dir,
 }
 
 // Enforced returns what the gate does about a ruling on a command's path. In warn mode only the ledger is defended.
-func (c *Config) Enforced(r policy.Ruling) policy.Decision {
+func (c *Config) Enforced(r policy.Ruling) plugin.Decision {
 	if c.ShellMode == "block" || c.ShellMode == "warn" && r.MatchedBy == policy.ByLedger {
 		return r.Decision
 	}
-	return policy.Allow
+	return plugin.Allow
 }
 
 // BlocksShellResidue reports whether residue in a command's text refuses the command.
@@ -100,26 +100,26 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 		m.Shell, m.ShellDir = name, command.Dir
 	}
 	for i, t := range command.Targets {
-		if t.Decision != policy.Allow {
+		if t.Decision != plugin.Allow {
 			command.Targets[i].Ruling = g.undo(call.Caller, t.Ruling, func(was audit.Version) bool {
 				return !was.Exists() && t.Write.Op == writes.Remove || was.InGit() && t.Write.Op == writes.Restore
 			})
 		}
 	}
-	enforced := func(decision policy.Decision) []policy.Ruling {
+	enforced := func(decision plugin.Decision) []policy.Ruling {
 		return shellpolicy.Rulings(command.Targets, func(t shellpolicy.Target) bool { return g.config.Enforced(t.Ruling) == decision })
 	}
 	book := ledger.Open(project.Root(), g.config.LedgerPath)
-	if denied := enforced(policy.Deny); len(denied) > 0 {
+	if denied := enforced(plugin.Deny); len(denied) > 0 {
 		return refuse(book, call, commandOutOfScope(denied, command.Targets), denials(denied[:min(len(denied), mostRecorded)]))
 	}
 	for _, r := range shellpolicy.Rulings(command.Targets, func(t shellpolicy.Target) bool {
-		return t.Decision != policy.Allow || !t.Outside && (!t.Folder || t.Write.Op == writes.Remove)
+		return t.Decision != plugin.Allow || !t.Outside && (!t.Folder || t.Write.Op == writes.Remove)
 	}) {
 		w := write{Path: r.Path, Real: r.Real, Stamp: stamp(r.Real)}
-		if g.config.Enforced(r) == policy.Ask {
+		if g.config.Enforced(r) == plugin.Ask {
 			w.AskedBy = r.MatchedBy
-		} else if r.Decision != policy.Allow {
+		} else if r.Decision != plugin.Allow {
 			w.WarnedBy, w.Why = r.MatchedBy, r.Why
 		}
 		w.note(command.Findings[r.Path])
@@ -145,7 +145,7 @@ func (g *gate) judgeScript(ctx context.Context, call plugin.Call, project *polic
 	if len(concerns) > 0 {
 		m.AskedBy = concerns[0].MatchedBy
 	}
-	if asks := enforced(policy.Ask); len(asks)+len(concerns) > 0 {
+	if asks := enforced(plugin.Ask); len(asks)+len(concerns) > 0 {
 		return commandQuestion(concerns, asks, command.Deletes())
 	}
 	return plugin.Verdict{Decision: plugin.Allow}

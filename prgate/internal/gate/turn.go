@@ -156,7 +156,7 @@ func newProblems(tree *turns.Tree, problems []audit.Problem, whole bool) (fresh 
 		if filled := tree.Filled[p.Path]; filled != "" && filled == stamp(p.Real) {
 			continue
 		}
-		if p.Decision == policy.Ask && tree.Approved[p.Path] {
+		if p.Decision == plugin.Ask && tree.Approved[p.Path] {
 			if p.Ruling = p.Waived(); len(p.Findings) == 0 {
 				continue
 			}

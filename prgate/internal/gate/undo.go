@@ -26,7 +26,7 @@ func (g *gate) undo(caller plugin.Caller, r policy.Ruling, restores func(was aud
 	}
 	var err error
 	if undo.Kept, err = rescue(r.Real, undo.Ignored); err != nil {
-		r.Decision, r.Why = policy.Ask, fmt.Sprintf("this undoes a change that may be yours, and no copy can be kept, as %v", err)
+		r.Decision, r.Why = plugin.Ask, fmt.Sprintf("this undoes a change that may be yours, and no copy can be kept, as %v", err)
 		return r
 	}
 	state.Undo[r.Real] = undo

@@ -72,7 +72,7 @@ func foresee(ctx context.Context, project *policy.Project, call plugin.Call, cha
 	for i, c := range changes {
 		ruling, w := rulings[i], &writes[i]
 		*w = write{Path: ruling.Path, Real: ruling.Real, Delete: c.Op == toolcall.Delete}
-		if ruling.Decision == policy.Ask {
+		if ruling.Decision == plugin.Ask {
 			w.AskedBy = ruling.MatchedBy
 		}
 		if call.Plan != nil {

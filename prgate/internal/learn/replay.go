@@ -12,6 +12,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/review"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/source"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // Recent is how many of the newest commits are worth a [Replay].
@@ -38,7 +39,7 @@ func Replay(ctx context.Context, repo git.Repo, project *policy.Project, commits
 		names := slices.Sorted(maps.Keys(commit.Files))
 		rules := project.ForAuthors([]policy.Author{{Name: commit.Name, Email: commit.Email}})
 		for _, name := range names {
-			if r := rules.DecideName(name); r.Decision == policy.Deny {
+			if r := rules.DecideName(name); r.Decision == plugin.Deny {
 				reasons = append(reasons, name+" "+r.MatchedBy)
 			}
 		}

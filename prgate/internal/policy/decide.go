@@ -12,16 +12,6 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
-// A Decision says whether a write may go ahead.
-type Decision = plugin.Decision
-
-// The decisions, from the mildest.
-const (
-	Allow = plugin.Allow
-	Ask   = plugin.Ask // only with the person's approval
-	Deny  = plugin.Deny
-)
-
 // The values of [Ruling.MatchedBy] that callers act on.
 const (
 	ByAllowList = "(allowlist)"
@@ -35,7 +25,7 @@ const byBadPath = "(bad path)"
 type Ruling struct {
 	Path     string // as spelled, but clean: root-relative with slashes, or absolute if outside
 	Real     string // the absolute file that the write reaches; empty for "(bad path)"
-	Decision Decision
+	Decision plugin.Decision
 	// MatchedBy is empty on Allow. Otherwise it is the pattern as written, or one of
 	// "(allowlist)", "(ledger)", "(outside)", "(policy error)", "(bad path)" and "(project root)".
 	MatchedBy string
@@ -45,7 +35,7 @@ type Ruling struct {
 
 // Waived returns the ruling with its objection dropped.
 func (r Ruling) Waived() Ruling {
-	r.Decision, r.MatchedBy, r.Why = Allow, "", ""
+	r.Decision, r.MatchedBy, r.Why = plugin.Allow, "", ""
 	return r
 }
 
@@ -57,7 +47,7 @@ func (p *Project) Decide(dir, path string) Ruling {
 	}
 	t, err := p.locate(dir, path)
 	if err != nil {
-		return Ruling{Path: path, Decision: Deny, MatchedBy: byBadPath, Why: err.Error()}
+		return Ruling{Path: path, Decision: plugin.Deny, MatchedBy: byBadPath, Why: err.Error()}
 	}
 	return p.decide(dir, path, t)
 }
@@ -69,7 +59,7 @@ func isTooDeep(path string) bool { return strings.Count(filepath.ToSlash(path), 
 
 func tooDeep(path string) Ruling {
 	shown := strings.ToValidUTF8(path[:100], "") + "…"
-	return Ruling{Path: shown, Decision: Deny, MatchedBy: byBadPath, Why: fmt.Sprintf("it is more than %d names deep, the limit for a path", maxDepth)}
+	return Ruling{Path: shown, Decision: plugin.Deny, MatchedBy: byBadPath, Why: fmt.Sprintf("it is more than %d names deep, the limit for a path", maxDepth)}
 }
 
 // DecideEntry is Decide for an absolute path that is removed or replaced, so that
@@ -123,16 +113,16 @@ func (p *Project) DeniesIn(rel string) bool {
 }
 
 func (p *Project) decide(dir, path string, t target) Ruling {
-	r := Ruling{Path: t.Spelled, Real: t.Real, Decision: Deny, Outside: slices.Contains(t.outside, t.Real)}
+	r := Ruling{Path: t.Spelled, Real: t.Real, Decision: plugin.Deny, Outside: slices.Contains(t.outside, t.Real)}
 	if t.spelledInside {
 		r.Path = t.insideNames[0]
 	}
 	if r.MatchedBy, r.Why = p.refusal(dir, path, t); r.MatchedBy != "" {
 		return r
 	}
-	r.Decision = Allow
+	r.Decision = plugin.Allow
 	if r.MatchedBy, r.Why = p.approval(dir, path, t); r.MatchedBy != "" {
-		r.Decision = Ask
+		r.Decision = plugin.Ask
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 func TestDefaults(t *testing.T) {
@@ -179,7 +180,7 @@ func BenchmarkDecide(b *testing.B) {
 		j.foldOf = detectFold
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if r := j.Project(w.root).Decide(w.root, "src/app/main.go"); r.Decision != Allow {
+				if r := j.Project(w.root).Decide(w.root, "src/app/main.go"); r.Decision != plugin.Allow {
 					b.Fatal(r)
 				}
 			}

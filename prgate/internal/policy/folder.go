@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // MayObjectIn reports whether any rule could refuse, or ask about, the folder rel or a path
@@ -18,7 +19,7 @@ func (p *Project) MayObjectIn(rel string) bool {
 	// No rule contains this name. If it is allowed at two depths, then any name is.
 	const anyName = "\uFFFC"
 	for _, name := range []string{rel + "/" + anyName, rel + strings.Repeat("/"+anyName, 4)} {
-		if p.DecideName(name).Decision != Allow {
+		if p.DecideName(name).Decision != plugin.Allow {
 			return true
 		}
 	}

@@ -4,13 +4,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 func TestWhatRunsCodeNeedsApproval(t *testing.T) {
 	w := newWorld(t)
 	p := w.judge(Settings{}).Project(w.root)
-	for want, paths := range map[Decision]string{
-		Ask: `.git/hooks/pre-commit .git/config .git/modules/a/b/hooks/pre-push .git/modules/a/config .husky/pre-commit .githooks/pre-push
+	for want, paths := range map[plugin.Decision]string{
+		plugin.Ask: `.git/hooks/pre-commit .git/config .git/modules/a/b/hooks/pre-push .git/modules/a/config .husky/pre-commit .githooks/pre-push
 			.pre-commit-config.yaml lefthook.yml .lefthook-local.toml .config/lefthook.yaml .lefthook/pre-push/test.sh .overcommit.yml
 			hooks/pre-commit scripts/git-hooks/pre-push .hooks/commit-msg
 			.gitlab-ci.yml .gitlab/ci/test.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite/hooks/pre-command .forgejo/workflows/a.yml
@@ -18,7 +20,7 @@ func TestWhatRunsCodeNeedsApproval(t *testing.T) {
 			.codex/config.toml .codex/hooks.json .codex/rules/default.rules .mcp.json .cursor/mcp.json .cursor/hooks.json
 			.vscode/mcp.json .vscode/tasks.json .vscode/settings.json .gemini/settings.json .dsh/profiles/web/cordis.patch.yml
 			../home/.claude/settings.json ../home/.gitconfig ../home/.dsh/profiles/web/cordis.patch.yml ../main/.git/hooks/pre-commit`,
-		Allow: `.claude/commands/a.md .claude/rules/a.md .claude/skills/a/settings.json CLAUDE.md .codex/prompts/a.md .codex/rules/a.md
+		plugin.Allow: `.claude/commands/a.md .claude/rules/a.md .claude/skills/a/settings.json CLAUDE.md .codex/prompts/a.md .codex/rules/a.md
 			.cursor/rules/a.mdc .dsh/rules/a.md .dsh/commands/a.md .vscode/extensions.json .husky/_/h src/hooks/use.ts config
 			.venv/bin/pre-commit docs/hooks/pre-commit.md docs/lefthook.md .pre-commit-hooks.yaml
 			vendor/a/.travis.yml examples/Jenkinsfile Jenkinsfile.md .gitlab/issue_templates/bug.md
@@ -87,7 +89,7 @@ func TestAccentsMatchHoweverTheyAreSpelled(t *testing.T) {
 func TestPathDepthHasALimit(t *testing.T) {
 	w := newWorld(t)
 	p, deepest := w.judge(Settings{}).Project(w.root), strings.Repeat("a/", maxDepth-1)+"a"
-	if r := p.Decide(w.root, deepest); r.Decision != Allow {
+	if r := p.Decide(w.root, deepest); r.Decision != plugin.Allow {
 		t.Errorf("at the limit: %s", r.Why)
 	}
 	for _, r := range []Ruling{p.Decide(w.root, deepest+"/a"), p.DecideName(deepest + "/a"), p.DecideEntry(w.root, w.root+strings.Repeat("/a", 1e6))} {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/finding"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 const withOptions = `
@@ -48,21 +49,21 @@ func TestExemptAuthors(t *testing.T) {
 	for _, tt := range []struct {
 		authors []Author
 		path    string
-		want    Decision
+		want    plugin.Decision
 	}{
-		{[]Author{bot}, "go.mod", Allow},
-		{[]Author{bot, release}, "go.mod", Allow},
-		{[]Author{bot, person}, "go.mod", Deny},
-		{nil, "go.mod", Deny},
-		{[]Author{{}}, "go.mod", Deny},
-		{[]Author{bot}, "a/key.pem", Deny},
-		{[]Author{bot}, standardName, Ask},
+		{[]Author{bot}, "go.mod", plugin.Allow},
+		{[]Author{bot, release}, "go.mod", plugin.Allow},
+		{[]Author{bot, person}, "go.mod", plugin.Deny},
+		{nil, "go.mod", plugin.Deny},
+		{[]Author{{}}, "go.mod", plugin.Deny},
+		{[]Author{bot}, "a/key.pem", plugin.Deny},
+		{[]Author{bot}, standardName, plugin.Ask},
 	} {
 		if got := p.ForAuthors(tt.authors).DecideName(tt.path).Decision; got != tt.want {
 			t.Errorf("%s by %v: got %s, want %s", tt.path, tt.authors, got, tt.want)
 		}
 	}
-	if r := w.judge(Settings{Allow: []string{"src/"}}).Project(w.root).ForAuthors([]Author{bot}).DecideName("go.mod"); r.Decision != Deny {
+	if r := w.judge(Settings{Allow: []string{"src/"}}).Project(w.root).ForAuthors([]Author{bot}).DecideName("go.mod"); r.Decision != plugin.Deny {
 		t.Errorf("a repository loosened the person's allow list: %+v", r)
 	}
 }

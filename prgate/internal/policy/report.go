@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/pattern"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // Summary says what is in force, one fact a line.
@@ -75,7 +76,7 @@ func (p *Project) Warnings() []string {
 	}
 	for _, path := range []string{".github/workflows/ci.yml", "CODEOWNERS", standardName} {
 		r := slices.Concat(p.judge.approved, p.judge.inline.allow).match(path, pattern.Exact)
-		if r != nil && r.isBroad() && p.Decide(p.root, path).Decision == Allow {
+		if r != nil && r.isBroad() && p.Decide(p.root, path).Decision == plugin.Allow {
 			warnings = append(warnings, fmt.Sprintf("%s in %s lets %s be written without approval; deny it, or narrow the pattern", quote(r.pattern.String()), r.where, path))
 		}
 	}

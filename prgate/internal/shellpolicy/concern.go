@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
@@ -34,7 +35,7 @@ func (j *judge) noteLimit(why string) {
 // dropGuesses removes the targets that were only guessed because a limit hid the real paths. If one of them
 // breaks a rule, it records a concern instead.
 func (j *judge) dropGuesses() {
-	if at := slices.IndexFunc(j.targets, func(t Target) bool { return t.Write.Guess && t.Decision != policy.Allow }); at >= 0 {
+	if at := slices.IndexFunc(j.targets, func(t Target) bool { return t.Write.Guess && t.Decision != plugin.Allow }); at >= 0 {
 		t := j.targets[at]
 		j.noteLimit(fmt.Sprintf("it has too many paths to follow one by one, and may change %q: %s", t.Path, t.Why))
 	}
@@ -51,11 +52,11 @@ func (g searchGuide) Guards(path string, folder bool) bool {
 	case inside && folder:
 		return g.project.MayObjectIn(name)
 	case inside:
-		return g.project.DecideName(name).Decision != policy.Allow
+		return g.project.DecideName(name).Decision != plugin.Allow
 	}
 	r := g.project.Decide(root, path)
 	_, above := toolcall.Within(path, root)
-	return r.Decision != policy.Allow || folder && (above || !r.Outside)
+	return r.Decision != plugin.Allow || folder && (above || !r.Outside)
 }
 
 func (g searchGuide) Examples() []string {

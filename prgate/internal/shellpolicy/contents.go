@@ -13,6 +13,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
@@ -57,14 +58,14 @@ func (j *judge) contents(t Target) bool {
 
 func (f *folder) add(r policy.Ruling) {
 	switch r.Decision {
-	case policy.Deny:
+	case plugin.Deny:
 		f.refused++
-	case policy.Ask:
+	case plugin.Ask:
 		if f.asked++; f.asked > maxListed {
 			f.noteLimit("over 1,000 of its files need approval")
 			return
 		}
-	case policy.Allow:
+	case plugin.Allow:
 		if f.allowed++; !f.listsAllowed() {
 			return
 		}
@@ -106,14 +107,14 @@ func (f *folder) walk() (filled bool) {
 		}
 		filled = true
 		r := f.project.DecideName(name)
-		if r.Decision != policy.Allow || removes && visited > quickEntries {
+		if r.Decision != plugin.Allow || removes && visited > quickEntries {
 			switch holder := f.outermostIgnored(name); {
 			case removes && strings.HasSuffix(holder, "/") && !f.project.DeniesIn(strings.TrimSuffix(holder, "/")):
 				if strings.HasPrefix(f.name+"/", holder) {
 					return fs.SkipAll
 				}
 				return fs.SkipDir
-			case holder != "" && r.Decision != policy.Allow:
+			case holder != "" && r.Decision != plugin.Allow:
 				r = f.project.Exempt().DecideName(name)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/writes"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
@@ -101,11 +102,11 @@ func (j *judge) rule(dir string, all []writes.Write) {
 		name, _ := project.Name(t.Ruling)
 		at := len(j.targets)
 		j.targets = append(j.targets, t)
-		filled := t.Folder && w.Extent != writes.Folder && (t.Decision != policy.Deny || t.MatchedBy == policy.ByAllowList) && j.contents(t)
+		filled := t.Folder && w.Extent != writes.Folder && (t.Decision != plugin.Deny || t.MatchedBy == policy.ByAllowList) && j.contents(t)
 		if t.MatchedBy == policy.ByAllowList && (t.Folder && (filled || parents[w.Path] || project.MayAllowIn(name)) || removesTemporary(name, w.Path, last)) {
 			t.Ruling = decide(project.Exempt(), dir, w.Spelled)
 		}
-		if t.Folder && t.Decision == policy.Ask && t.MatchedBy != policy.ByRoot { // the files in it are asked about
+		if t.Folder && t.Decision == plugin.Ask && t.MatchedBy != policy.ByRoot { // the files in it are asked about
 			t.Ruling = t.Waived()
 		}
 		j.targets[at] = t
@@ -195,7 +196,7 @@ func (j *judge) exemptIgnored(dir string) {
 
 // Rulings returns the strictest ruling for each path among the targets that keep accepts.
 func Rulings(targets []Target, keep func(Target) bool) []policy.Ruling {
-	order := []policy.Decision{policy.Allow, policy.Ask, policy.Deny}
+	order := []plugin.Decision{plugin.Allow, plugin.Ask, plugin.Deny}
 	var rulings []policy.Ruling
 	seen := map[string]int{}
 	for _, t := range targets {

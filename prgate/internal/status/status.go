@@ -13,6 +13,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/prgate/internal/git"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/ledger"
 	"github.com/dshplugins/dsh-plugins/prgate/internal/policy"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 const (
@@ -97,11 +98,11 @@ func (r *Report) add(items []audit.Item) {
 	for _, item := range items {
 		change := Change{item.Path, item.MatchedBy, item.Verb, item.Committed}
 		switch item.Decision {
-		case policy.Deny:
+		case plugin.Deny:
 			r.Denied = append(r.Denied, change)
-		case policy.Ask:
+		case plugin.Ask:
 			r.Approval = append(r.Approval, change)
-		case policy.Allow:
+		case plugin.Allow:
 		}
 		for _, f := range item.Findings {
 			r.Findings = append(r.Findings, Finding{f, item.Committed})

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/secrets/internal/guard"
-	"github.com/dshplugins/dsh-plugins/secrets/internal/judge"
 	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
@@ -86,7 +85,7 @@ func (o *options) check(_ context.Context, v *vault.Vault, t *plugin.Terminal) e
 	} else {
 		t.Printf("%s\n", strings.TrimSuffix(string(verdict.Decision)+": "+plugin.Printable(verdict.Reason), ": "))
 	}
-	if err == nil && verdict.Decision != judge.Allow {
+	if err == nil && verdict.Decision != plugin.Allow {
 		return plugin.ErrReported
 	}
 	return err

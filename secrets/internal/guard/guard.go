@@ -117,7 +117,7 @@ func (g guard) call(call plugin.Call) (judge.Verdict, error) {
 }
 
 func deny(format string, args ...any) judge.Verdict {
-	return judge.Verdict{Decision: judge.Deny, Reason: fmt.Sprintf(format, args...)}
+	return judge.Verdict{Decision: plugin.Deny, Reason: fmt.Sprintf(format, args...)}
 }
 
 // A write replaces some or all of a file with text.
@@ -148,7 +148,7 @@ func shellWrites(command, dir string) (writes []write) {
 
 // keepValues denies what verdict lets through, if it would save a placeholder over a real value.
 func (g guard) keepValues(verdict judge.Verdict, writes []write) (judge.Verdict, error) {
-	if verdict.Decision == judge.Deny {
+	if verdict.Decision == plugin.Deny {
 		return verdict, nil
 	}
 	for _, w := range writes {
@@ -162,7 +162,7 @@ func (g guard) keepValues(verdict judge.Verdict, writes []write) (judge.Verdict,
 
 func (g guard) plan(dir string, plan *plugin.Effects) (judge.Verdict, error) {
 	verdict := g.judge.Plan(dir, plan.Reads, plan.Writes)
-	if verdict.Decision == judge.Deny {
+	if verdict.Decision == plugin.Deny {
 		return verdict, nil
 	}
 	for _, path := range plan.Reads {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
 // git runs each line of commands in dir, apart from the machine's own settings.
@@ -84,9 +86,9 @@ func TestWhichFoldersAreSearched(t *testing.T) {
 			asked = append(asked, filepath.ToSlash(rel))
 			return nil, false
 		}
-		decision := Ask
+		decision := plugin.Ask
 		if want == nil {
-			decision = Allow
+			decision = plugin.Allow
 		}
 		if expect(t, command, j.Shell(command, root), decision); !slices.Equal(asked, want) {
 			t.Errorf("%s: searched %q, want %q", command, asked, want)
@@ -97,32 +99,32 @@ func TestWhichFoldersAreSearched(t *testing.T) {
 func TestUnreadFile(t *testing.T) {
 	j, root := project(t)
 	j.Files[0].Unread = true
-	for command, want := range map[string]Decision{
-		"grep -rn TODO .": Deny, "cut -d= -f1 .env": Deny, "find . -type f | xargs grep x": Deny,
-		"grep -rn TODO . --exclude=.env": Allow, "grep -rc TODO .": Allow, "rg TODO": Allow,
+	for command, want := range map[string]plugin.Decision{
+		"grep -rn TODO .": plugin.Deny, "cut -d= -f1 .env": plugin.Deny, "find . -type f | xargs grep x": plugin.Deny,
+		"grep -rn TODO . --exclude=.env": plugin.Allow, "grep -rc TODO .": plugin.Allow, "rg TODO": plugin.Allow,
 	} {
 		expect(t, command, j.Shell(command, root), want)
 	}
-	expect(t, "the grep tool", called(j, "grep", []byte(`{"pattern":"x","include":"*"}`), root), Deny)
+	expect(t, "the grep tool", called(j, "grep", []byte(`{"pattern":"x","include":"*"}`), root), plugin.Deny)
 }
 
 func TestMixedFileAndTools(t *testing.T) {
 	j, root := foundProject(t)
-	expect(t, "read", called(j, "read", []byte(`{"file_path":"docker-compose.yml"}`), root), Allow)
-	expect(t, "write", called(j, "write", []byte(`{"file_path":"docker-compose.yml","content":""}`), root), Allow)
-	expect(t, "read a file found late", called(j, "read", []byte(`{"file_path":"services/api/.env"}`), root), Deny)
+	expect(t, "read", called(j, "read", []byte(`{"file_path":"docker-compose.yml"}`), root), plugin.Allow)
+	expect(t, "write", called(j, "write", []byte(`{"file_path":"docker-compose.yml","content":""}`), root), plugin.Allow)
+	expect(t, "read a file found late", called(j, "read", []byte(`{"file_path":"services/api/.env"}`), root), plugin.Deny)
 }
 
 func TestAdviceFitsTheFile(t *testing.T) {
 	j, root := foundProject(t)
 	for _, command := range []string{"cat .npmrc", "rm deploy_key"} {
-		if v := j.Shell(command, root); v.Decision != Deny || strings.Contains(v.Reason, "dotenv") || strings.Contains(v.Reason, "secrets run") {
+		if v := j.Shell(command, root); v.Decision != plugin.Deny || strings.Contains(v.Reason, "dotenv") || strings.Contains(v.Reason, "secrets run") {
 			t.Errorf("%s: %+v", command, v)
 		}
 	}
 	_, flags, _ := strings.Cut(j.Shell("tar czf /tmp/a.tgz .", root).Reason, "`")
 	flags, _, _ = strings.Cut(flags, "`")
-	expect(t, "tar with the advised "+flags, j.Shell("tar czf /tmp/a.tgz "+flags+" .", root), Allow)
+	expect(t, "tar with the advised "+flags, j.Shell("tar czf /tmp/a.tgz "+flags+" .", root), plugin.Allow)
 }
 
 func TestLimits(t *testing.T) {
@@ -138,21 +140,21 @@ func TestLimits(t *testing.T) {
 		nested = "python3 - <<'E" + fmt.Sprint(len(nested)) + "'\nos.system(" + fmt.Sprintf("%q", nested) + ")\nE" + fmt.Sprint(len(nested))
 	}
 	for _, r := range []row{
-		{`for f in *.txt .e*; do : > "$f"; done`, Deny},
-		{`for f in *.txt; do cat "$f"; done`, Allow},
-		{busy + "git clean -xfd", Deny},
-		{busy + "ls", Allow},
-		{busy + `for f in *.txt; do rm "$f"; done`, Allow},
-		{busy + `for f in *.txt .e*; do : > "$f"; done`, Deny},
-		{busy + `for f in {a..z} ../app; do rm -r "$f"; done`, Ask},
-		{busy + `for d in {a..z} app; do (cd "../$d" && git clean -xfd); done`, Ask},
-		{"rm .{{1..2000},env}", Ask},
-		{"touch f{1..2000}.txt && rm f{1..2000}.txt", Allow},
-		{"cat > big.txt <<'E'\n" + strings.Repeat("see .env for API_KEY\n", 120_000) + "E", Allow},
-		{"echo " + strings.Repeat("x", 9<<20), Ask},
-		{"f() { f; f; }; f", Ask},
-		{"f() { f; f; }; f; rm .env", Deny},
-		{nested, Ask},
+		{`for f in *.txt .e*; do : > "$f"; done`, plugin.Deny},
+		{`for f in *.txt; do cat "$f"; done`, plugin.Allow},
+		{busy + "git clean -xfd", plugin.Deny},
+		{busy + "ls", plugin.Allow},
+		{busy + `for f in *.txt; do rm "$f"; done`, plugin.Allow},
+		{busy + `for f in *.txt .e*; do : > "$f"; done`, plugin.Deny},
+		{busy + `for f in {a..z} ../app; do rm -r "$f"; done`, plugin.Ask},
+		{busy + `for d in {a..z} app; do (cd "../$d" && git clean -xfd); done`, plugin.Ask},
+		{"rm .{{1..2000},env}", plugin.Ask},
+		{"touch f{1..2000}.txt && rm f{1..2000}.txt", plugin.Allow},
+		{"cat > big.txt <<'E'\n" + strings.Repeat("see .env for API_KEY\n", 120_000) + "E", plugin.Allow},
+		{"echo " + strings.Repeat("x", 9<<20), plugin.Ask},
+		{"f() { f; f; }; f", plugin.Ask},
+		{"f() { f; f; }; f; rm .env", plugin.Deny},
+		{nested, plugin.Ask},
 	} {
 		expect(t, r.Command[max(0, len(r.Command)-70):], j.Shell(r.Command, root), r.Expect)
 	}

@@ -17,19 +17,9 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
 )
 
-// A Decision is "allow", "ask" or "deny".
-type Decision = plugin.Decision
-
-// The decisions.
-const (
-	Allow = plugin.Allow
-	Ask   = plugin.Ask
-	Deny  = plugin.Deny
-)
-
 // A Verdict is the strictest decision on any part of a call.
 type Verdict struct {
-	Decision Decision
+	Decision plugin.Decision
 	Reason   string // for the model, with the safe way; empty for Allow
 	Question string // for the person; set only for Ask
 }
@@ -135,7 +125,7 @@ func (j Judge) inquire(dir string) *inquiry {
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return b.near - a.near })
 	q := &inquiry{
-		Judge: j, dir: dir, verdict: Verdict{Decision: Allow},
+		Judge: j, dir: dir, verdict: Verdict{Decision: plugin.Allow},
 		examined: map[string]bool{}, stats: map[string]fs.FileInfo{}, reals: map[string]string{}, ignores: map[string][]string{},
 		contents: map[*target][]line{}, repositories: map[string]*repository{}, flows: map[*shell.Command]flow{},
 		lists: map[*shell.Command][]listed{}, filters: map[*shell.Command]filter{}, remotes: map[*shell.Command]*remote{},
@@ -152,14 +142,14 @@ func (j Judge) inquire(dir string) *inquiry {
 func (q *inquiry) isSecretVariable(name string) bool { return slices.Contains(q.names, name) }
 
 func (q *inquiry) deny(format string, args ...any) {
-	if q.verdict.Decision != Deny {
-		q.verdict = Verdict{Decision: Deny, Reason: fmt.Sprintf(format, args...)}
+	if q.verdict.Decision != plugin.Deny {
+		q.verdict = Verdict{Decision: plugin.Deny, Reason: fmt.Sprintf(format, args...)}
 	}
 }
 
 func (q *inquiry) ask(question, reason string) {
-	if q.verdict.Decision == Allow {
-		q.verdict = Verdict{Ask, reason, question}
+	if q.verdict.Decision == plugin.Allow {
+		q.verdict = Verdict{plugin.Ask, reason, question}
 	}
 }
 
@@ -203,7 +193,7 @@ func (u use) isHarmlessTo(t *target) bool {
 // refuse denies u on t. The hint says how to leave t out of a larger job.
 func (q *inquiry) refuse(u use, t *target, hint string) {
 	switch {
-	case q.verdict.Decision == Deny, u.isHarmlessTo(t):
+	case q.verdict.Decision == plugin.Deny, u.isHarmlessTo(t):
 	case t.registry:
 		q.deny("%s would touch the secrets registry, which only the person manages. `secrets list` shows what is protected.", u.who)
 	case u.act == change && q.ifMissing != "" && q.targetAt(q.ifMissing) == t, u.exempt != nil && u.exempt(t):

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/dshplugins/dsh-plugins/shared/agent"
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
@@ -39,16 +40,16 @@ func project(t testing.TB) (Judge, string) {
 	}, root
 }
 
-func expect(t *testing.T, what string, got Verdict, want Decision) {
+func expect(t *testing.T, what string, got Verdict, want plugin.Decision) {
 	t.Helper()
-	if got.Decision != want || (got.Reason == "") != (want == Allow) || (got.Question != "") != (want == Ask) {
+	if got.Decision != want || (got.Reason == "") != (want == plugin.Allow) || (got.Question != "") != (want == plugin.Ask) {
 		t.Errorf("%s\n\twant %s, got %s %.90s", what, want, got.Decision, got.Reason)
 	}
 }
 
 type row struct {
 	Command string
-	Expect  Decision
+	Expect  plugin.Decision
 }
 
 // rows reads a table of JSON lines, or of "DECISION COMMAND" lines with ⏎ for a newline. All are model-labelled.
@@ -59,7 +60,7 @@ func rows(t testing.TB, file string) (all []row) {
 	}
 	for line := range strings.Lines(string(data)) {
 		decision, command, _ := strings.Cut(strings.TrimSpace(line), " ")
-		r := row{strings.ReplaceAll(command, "⏎", "\n"), Decision(decision)}
+		r := row{strings.ReplaceAll(command, "⏎", "\n"), plugin.Decision(decision)}
 		if line[0] == '{' {
 			if err := json.Unmarshal([]byte(line), &r); err != nil {
 				t.Fatal(err)
@@ -88,15 +89,15 @@ func TestTables(t *testing.T) {
 func TestReports(t *testing.T) {
 	j, root := project(t)
 	for name, r := range map[string]row{
-		"R1 a search is judged by its files": {`grep -rn KEY . | rev`, Deny},
-		"R2 a quoted bar":                    {`grep -E 'A|B' .env`, Deny},
-		"R2 an unknown reader":               {`frobnicate --in=.env`, Deny},
-		"R3 a revision's path":               {`cd src && git show main~2:.env`, Deny},
-		"R4 an indirect printer":             {`docker inspect app`, Allow},
-		"R13 the template":                   {`cat .env.example`, Allow},
-		"R14 a message":                      {`git commit -m .env`, Allow},
-		"R14 a quoted path":                  {`cat ".env"`, Deny},
-		"R15 the name alone":                 {`git check-ignore .env && git ls-files .env && git rm --cached .env`, Allow},
+		"R1 a search is judged by its files": {`grep -rn KEY . | rev`, plugin.Deny},
+		"R2 a quoted bar":                    {`grep -E 'A|B' .env`, plugin.Deny},
+		"R2 an unknown reader":               {`frobnicate --in=.env`, plugin.Deny},
+		"R3 a revision's path":               {`cd src && git show main~2:.env`, plugin.Deny},
+		"R4 an indirect printer":             {`docker inspect app`, plugin.Allow},
+		"R13 the template":                   {`cat .env.example`, plugin.Allow},
+		"R14 a message":                      {`git commit -m .env`, plugin.Allow},
+		"R14 a quoted path":                  {`cat ".env"`, plugin.Deny},
+		"R15 the name alone":                 {`git check-ignore .env && git ls-files .env && git rm --cached .env`, plugin.Allow},
 	} {
 		expect(t, name, j.Shell(r.Command, root), r.Expect)
 	}
@@ -115,11 +116,11 @@ func TestLinksAndIdentity(t *testing.T) {
 		"cat soft", "cat hard", "cat vault/prod", "cat config/prod.env", "cat deep/../prod", "echo > dangling", "cat ha*",
 		"rm -r vault", "rm -r config", "echo > reg/new", "rg -o . vault",
 	} {
-		expect(t, command, j.Shell(command, root), Deny)
+		expect(t, command, j.Shell(command, root), plugin.Deny)
 	}
-	want := Allow
+	want := plugin.Allow
 	if _, err := os.Stat(at(".ENV")); err == nil {
-		want = Deny
+		want = plugin.Deny
 	}
 	expect(t, "other letter case", j.Shell("cat .ENV", root), want)
 }
@@ -129,60 +130,60 @@ func TestFileThatGitDoesNotIgnore(t *testing.T) {
 	commands := []string{"git add .", "git add -A", "git clean -fd", "git stash -u", "rg --hidden KEY | rev"}
 	put(t, root, map[string]string{".gitignore": ""})
 	for _, command := range commands {
-		expect(t, command, j.Shell(command, root), Deny)
+		expect(t, command, j.Shell(command, root), plugin.Deny)
 	}
 	put(t, root, map[string]string{".git/info/exclude": "/.env\n"})
 	for _, command := range commands {
-		expect(t, command, j.Shell(command, root), Allow)
+		expect(t, command, j.Shell(command, root), plugin.Allow)
 	}
 }
 
 func TestCalls(t *testing.T) {
 	j, root := project(t)
 	for _, r := range []struct {
-		want       Decision
+		want       plugin.Decision
 		tool, args string
 	}{
-		{Deny, "read", `{"file_path":"src/../.env"}`},
-		{Allow, "read", `{"file_path":".env.example"}`},
-		{Deny, "read", `{"file_path":"../.dsh/secrets/registry.json"}`},
-		{Deny, "read_image", `{"file_path":"../.dsh/.credentials.yaml"}`},
-		{Deny, "write", `{"file_path":".env","content":""}`},
-		{Allow, "write", `{"file_path":".gitignore","content":".env"}`},
-		{Deny, "edit", `{"file_path":".env","old_string":"a","new_string":"b"}`},
-		{Deny, "str_replace_editor", `{"command":"view","path":".env"}`},
-		{Deny, "apply_patch", `{"input":"*** Begin Patch\n*** Delete File: .env\n*** End Patch"}`},
-		{Allow, "apply_patch", `{"input":"*** Begin Patch\n*** Add File: a\n+.env\n*** End Patch"}`},
-		{Allow, "grep", `{"pattern":".env"}`},
-		{Allow, "grep", `{"pattern":"x","include":"*.{ts,js}"}`},
-		{Allow, "grep", `{"pattern":"x","include":"*","path":"src"}`},
-		{Allow, "grep", `{"pattern":"x","include":"*"}`},
-		{Deny, "grep", `{"pattern":"x","include":"**/*.{ts,json}","path":"../.dsh"}`},
-		{Deny, "grep", `{"pattern":"x","path":".env"}`},
-		{Allow, "glob", `{"pattern":".env"}`},
-		{Deny, "bash", `{"command":"cat ../.env","workdir":"src"}`},
-		{Allow, "bash", `{"command":"cat .env","workdir":"src"}`},
-		{Deny, "bash", `{"command":5}`},
-		{Deny, "terminal_send", `{"sessionId":"1","text":"cat .env\r\n"}`},
-		{Ask, "pwsh", `{"command":"Get-Content .\\.ENV"}`},
-		{Ask, "pwsh", `{"command":"echo $Env:api_key"}`},
-		{Allow, "pwsh", `{"command":"gc .env.example; node -p process.env.MY_API_KEY; fly secrets set A=1"}`},
-		{Deny, "pwsh", `{"command":"& secrets.exe forget API_KEY"}`},
-		{Deny, "run_code", `{"code":"return fs.readFileSync(path.join(process.cwd(), '.env'))"}`},
-		{Ask, "run_code", `{"code":"return process.env.API_KEY"}`},
-		{Allow, "run_code", `{"code":"// not .env\nreturn tools.grep({pattern: '.env'})"}`},
-		{Deny, "github_pr", `{"action":"create","bodyFile":".env"}`},
-		{Deny, "github_release", `{"assets":[{"path":"./.env"}]}`},
-		{Allow, "github_pr", `{"title":".env","body":"see .env","other":"about .env"}`},
-		{Deny, "web_fetch", `{"url":"http://localhost:1/api/dsh-secrets%2Elist"}`},
-		{Allow, "request_secret", `{"env_file":".env"}`},
-		{Deny, "bash", `{"command":"dsh plugin remove dsh-secrets@local"}`},
-		{Allow, "job_list", ``},
-		{Allow, "ask_user_question", `{"questions":[{"id":"a","header":".env","question":"Which file?"}]}`},
-		{Allow, "structured_output", `{"findings":[{"file":".env","command":"cat .env"}]}`},
-		{Allow, "web_search", `{"queries":[".env"]}`},
-		{Deny, "cordis_define", `{"code":{"host":"return fs.readFileSync('.env')"}}`},
-		{Allow, "bash", `{"command":"secrets run -- env PORT=4000 npm start"}`},
+		{plugin.Deny, "read", `{"file_path":"src/../.env"}`},
+		{plugin.Allow, "read", `{"file_path":".env.example"}`},
+		{plugin.Deny, "read", `{"file_path":"../.dsh/secrets/registry.json"}`},
+		{plugin.Deny, "read_image", `{"file_path":"../.dsh/.credentials.yaml"}`},
+		{plugin.Deny, "write", `{"file_path":".env","content":""}`},
+		{plugin.Allow, "write", `{"file_path":".gitignore","content":".env"}`},
+		{plugin.Deny, "edit", `{"file_path":".env","old_string":"a","new_string":"b"}`},
+		{plugin.Deny, "str_replace_editor", `{"command":"view","path":".env"}`},
+		{plugin.Deny, "apply_patch", `{"input":"*** Begin Patch\n*** Delete File: .env\n*** End Patch"}`},
+		{plugin.Allow, "apply_patch", `{"input":"*** Begin Patch\n*** Add File: a\n+.env\n*** End Patch"}`},
+		{plugin.Allow, "grep", `{"pattern":".env"}`},
+		{plugin.Allow, "grep", `{"pattern":"x","include":"*.{ts,js}"}`},
+		{plugin.Allow, "grep", `{"pattern":"x","include":"*","path":"src"}`},
+		{plugin.Allow, "grep", `{"pattern":"x","include":"*"}`},
+		{plugin.Deny, "grep", `{"pattern":"x","include":"**/*.{ts,json}","path":"../.dsh"}`},
+		{plugin.Deny, "grep", `{"pattern":"x","path":".env"}`},
+		{plugin.Allow, "glob", `{"pattern":".env"}`},
+		{plugin.Deny, "bash", `{"command":"cat ../.env","workdir":"src"}`},
+		{plugin.Allow, "bash", `{"command":"cat .env","workdir":"src"}`},
+		{plugin.Deny, "bash", `{"command":5}`},
+		{plugin.Deny, "terminal_send", `{"sessionId":"1","text":"cat .env\r\n"}`},
+		{plugin.Ask, "pwsh", `{"command":"Get-Content .\\.ENV"}`},
+		{plugin.Ask, "pwsh", `{"command":"echo $Env:api_key"}`},
+		{plugin.Allow, "pwsh", `{"command":"gc .env.example; node -p process.env.MY_API_KEY; fly secrets set A=1"}`},
+		{plugin.Deny, "pwsh", `{"command":"& secrets.exe forget API_KEY"}`},
+		{plugin.Deny, "run_code", `{"code":"return fs.readFileSync(path.join(process.cwd(), '.env'))"}`},
+		{plugin.Ask, "run_code", `{"code":"return process.env.API_KEY"}`},
+		{plugin.Allow, "run_code", `{"code":"// not .env\nreturn tools.grep({pattern: '.env'})"}`},
+		{plugin.Deny, "github_pr", `{"action":"create","bodyFile":".env"}`},
+		{plugin.Deny, "github_release", `{"assets":[{"path":"./.env"}]}`},
+		{plugin.Allow, "github_pr", `{"title":".env","body":"see .env","other":"about .env"}`},
+		{plugin.Deny, "web_fetch", `{"url":"http://localhost:1/api/dsh-secrets%2Elist"}`},
+		{plugin.Allow, "request_secret", `{"env_file":".env"}`},
+		{plugin.Deny, "bash", `{"command":"dsh plugin remove dsh-secrets@local"}`},
+		{plugin.Allow, "job_list", ``},
+		{plugin.Allow, "ask_user_question", `{"questions":[{"id":"a","header":".env","question":"Which file?"}]}`},
+		{plugin.Allow, "structured_output", `{"findings":[{"file":".env","command":"cat .env"}]}`},
+		{plugin.Allow, "web_search", `{"queries":[".env"]}`},
+		{plugin.Deny, "cordis_define", `{"code":{"host":"return fs.readFileSync('.env')"}}`},
+		{plugin.Allow, "bash", `{"command":"secrets run -- env PORT=4000 npm start"}`},
 	} {
 		expect(t, r.tool+" "+r.args, called(j, r.tool, []byte(r.args), root), r.want)
 	}
@@ -190,11 +191,11 @@ func TestCalls(t *testing.T) {
 
 func TestPlan(t *testing.T) {
 	j, root := project(t)
-	expect(t, "reads", j.Plan(root, []string{"README.md", ".env"}, nil), Deny)
-	expect(t, "writes", j.Plan(root, nil, []string{filepath.Join(j.Registry, "x")}), Deny)
-	expect(t, "reads the folder", j.Plan(root, []string{"."}, nil), Deny)
-	expect(t, "writes into the folder", j.Plan(root, nil, []string{"."}), Allow)
-	expect(t, "others", j.Plan(root, []string{".env.example", "src"}, []string{"docs"}), Allow)
+	expect(t, "reads", j.Plan(root, []string{"README.md", ".env"}, nil), plugin.Deny)
+	expect(t, "writes", j.Plan(root, nil, []string{filepath.Join(j.Registry, "x")}), plugin.Deny)
+	expect(t, "reads the folder", j.Plan(root, []string{"."}, nil), plugin.Deny)
+	expect(t, "writes into the folder", j.Plan(root, nil, []string{"."}), plugin.Allow)
+	expect(t, "others", j.Plan(root, []string{".env.example", "src"}, []string{"docs"}), plugin.Allow)
 }
 
 func TestMessagesNameTheSafeWay(t *testing.T) {
@@ -238,10 +239,10 @@ func FuzzShell(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		if v := j.Shell(command, root); (v.Reason == "") != (v.Decision == Allow) {
+		if v := j.Shell(command, root); (v.Reason == "") != (v.Decision == plugin.Allow) {
 			t.Errorf("%+v", v)
 		}
-		if v := j.Shell("cat .env\n"+command, root); v.Decision == Allow {
+		if v := j.Shell("cat .env\n"+command, root); v.Decision == plugin.Allow {
 			t.Error("what follows a read excuses it")
 		}
 	})
@@ -277,7 +278,7 @@ func BenchmarkLarge(b *testing.B) {
 func called(j Judge, tool string, args []byte, dir string) Verdict {
 	action, err := toolcall.Describe(tool, args, dir)
 	if err != nil {
-		return Verdict{Decision: Deny, Reason: err.Error()}
+		return Verdict{Decision: plugin.Deny, Reason: err.Error()}
 	}
 	return j.Call(tool, action, dir)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
 )
 
@@ -142,7 +143,7 @@ func (q *inquiry) searchFiles(u use, c *shell.Command, s search, f filter, start
 		case !h.registry && (whole && !h.Unread || s.showsNoLines()), opens != nil && !opens(h), !q.exists(h.target):
 		case h.registry || h.Unread:
 			closed = append(closed, h)
-		case q.verdict.Decision != Deny:
+		case q.verdict.Decision != plugin.Deny:
 			limit, lines := wholeLines, q.lines(h.target)
 			if h.Mixed {
 				limit = ordinary

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
 )
 
@@ -35,7 +36,7 @@ func (q *inquiry) shell(text, dir string) {
 	outer := q.remote
 	q.depth++
 	for _, c := range commands {
-		if q.verdict.Decision != Deny {
+		if q.verdict.Decision != plugin.Deny {
 			q.ifMissing, q.dirCut, q.remote = c.Absent, c.DirCut, cmp.Or(q.innermostRemote(c), outer)
 			q.commandFiles(c)
 			q.commandVariables(c)
