@@ -13,12 +13,4 @@ import (
 //go:embed client/*.js
 var modules embed.FS
 
-func main() {
-	p, stop := host.Plugin(plugin.JoinClient("dsh-secrets", modules)), func() {}
-	if len(os.Args) > 1 && os.Args[1] == "serve" {
-		p, stop = host.WithKeeper(p)
-	}
-	code := command.Main(p)
-	stop()
-	os.Exit(code)
-}
+func main() { os.Exit(command.Main(host.Plugin(plugin.JoinClient("dsh-secrets", modules)))) }

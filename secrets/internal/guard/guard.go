@@ -51,7 +51,12 @@ func current(v *vault.Vault, dir string) (guard, error) {
 	if user, err := os.UserHomeDir(); err == nil {
 		j.Env["HOME"] = user
 	}
-	return guard{j, view}, nil
+	g := guard{j, view}
+	g.judge.ValueIn = func(path string) string {
+		name, _ := g.secretInFile(path) // what cannot be read cannot be sent
+		return name
+	}
+	return g, nil
 }
 
 // forJudge leaves out what is not protected. A file's names count only in its own project, and only if they can be variables.

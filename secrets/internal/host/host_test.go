@@ -86,6 +86,27 @@ func TestThePlansOfOtherPlugins(t *testing.T) {
 	}
 }
 
+func TestGhPublishesNoFileThatHoldsAValue(t *testing.T) {
+	h := provide(t)
+	write(t, h, "notes.md", "It failed with "+value+"\n")
+	write(t, h, "clean.md", "It failed.\n")
+	for _, command := range []string{
+		"gh pr comment 7 -F FILE", "gh pr create --body-file=FILE", "gh pr edit -FFILE", "gh api x -F body=@FILE", "gh api x --input FILE", "gh gist create FILE",
+		"gh release upload v1 'FILE#Notes'", "gh issue create -F - < FILE", "cat FILE | gh issue create -F -", `gh pr create --body "$(cat FILE)"`,
+	} {
+		denied := h.Before("bash", map[string]string{"command": strings.ReplaceAll(command, "FILE", "notes.md")})
+		contains(t, string(denied.Decision)+" "+denied.Reason, "deny notes.md holds the value of API_KEY")
+		if got := h.Before("bash", map[string]string{"command": strings.ReplaceAll(command, "FILE", "clean.md")}); got.Decision != plugin.Allow {
+			t.Errorf("%s with a clean file gave %+v", command, got)
+		}
+	}
+	for _, command := range []string{"gh secret set A < notes.md", "gh pr create --title notes.md", "cat notes.md; gh pr list", "gh pr list > notes.md"} {
+		if got := h.Before("bash", map[string]string{"command": command}); got.Decision != plugin.Allow {
+			t.Errorf("%s gave %+v", command, got)
+		}
+	}
+}
+
 func TestAPlaceholderNeverReplacesAValue(t *testing.T) {
 	h := provide(t)
 	write(t, h, "app.json", `{"key": "`+value+`"}`)

@@ -35,7 +35,7 @@ var (
 
 // commandFiles judges what c would do to the guarded files.
 func (q *inquiry) commandFiles(c *shell.Command) {
-	u := use{who: displayName(c), dir: c.Dir}
+	u := use{who: displayName(c), dir: c.Dir, publishes: q.publishes(c)}
 	for _, r := range c.Redirects {
 		switch {
 		case r.Write:

@@ -54,6 +54,8 @@ type Judge struct {
 	// Under, if set, finds the files below a real folder and makes redaction cover them.
 	// It returns false if the folder was too large to finish.
 	Under func(folder string) ([]File, bool)
+	// ValueIn, if set, names a secret whose value is in the file at a path, or returns "".
+	ValueIn func(path string) string
 }
 
 // Shell judges a bash command line that starts in the absolute folder dir.
@@ -169,10 +171,11 @@ const (
 
 // A use describes what a program does with the paths that it is given, and from which folder.
 type use struct {
-	who    string
-	dir    string
-	act    action
-	exempt func(*target) bool // may be nil
+	who       string
+	dir       string
+	act       action
+	exempt    func(*target) bool // may be nil
+	publishes bool               // others will read the file, so it must hold no value even if it is not guarded
 }
 
 func (u use) to(act action) use {

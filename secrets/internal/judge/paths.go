@@ -19,6 +19,7 @@ func (q *inquiry) file(u use, w shell.Word) {
 	if u.act == name {
 		return
 	}
+	q.refuseCopiedValue(u, w)
 	for _, l := range q.listedIn(u, w) {
 		q.refuse(u, l.target, fmt.Sprintf("Leave it out of the list, as with `! -name %s` for find.", l.base()))
 	}

@@ -118,6 +118,7 @@ func (q *inquiry) show(u use, c *shell.Command, w shell.Word, f filter) {
 		q.showNamed(u, c, t, f)
 		return
 	}
+	q.refuseCopiedValue(u, w)
 	for _, l := range q.listedIn(u, w) {
 		q.showNamed(u, c, l.target, f)
 	}

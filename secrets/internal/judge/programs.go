@@ -147,11 +147,11 @@ func (q *inquiry) dotenvCLI(u use, c *shell.Command) {
 // gh judges the files that gh would upload.
 func (q *inquiry) gh(u use, c *shell.Command) {
 	// Unlike other programs, gh uploads the values of its --env-file.
-	args := shell.Getopt(c.Args, "--env-file -t --title -b --body -n --notes -S --search -q --jq -l --label --desc --description")
+	args := shell.Getopt(c.Args, "--env-file -F -t --title -b --body -n --notes -S --search -q --jq -l --label --desc --description")
 	q.eachFile(u, args.Values("--env-file"))
 	q.unknown(u, args.Operands)
 	for _, f := range args.Flags {
-		if slices.Contains([]string{"--body-file", "--notes-file", "--input", "--field"}, f.Name) {
+		if slices.Contains([]string{"--body-file", "--notes-file", "--input", "--field", "-F"}, f.Name) {
 			q.unknown(u, []shell.Word{f.Value})
 		}
 	}
