@@ -16,7 +16,6 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/action"
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/internal/ghcommand"
-	"github.com/dshplugins/dsh-plugins/shared/agent"
 	"github.com/dshplugins/dsh-plugins/shared/plugin"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 	"github.com/dshplugins/dsh-plugins/shared/toolcall/shell"
@@ -52,7 +51,7 @@ func Guard(kit *action.Kit) *plugin.Guard {
 		verdict := s.verdict()
 		verdict.Passages = action.Text("Command", script.Text)
 		if verdict.Decision == plugin.Ask && len(s.texts.sources) > 0 {
-			s.texts.show(&verdict, newReader(call.Caller, agent.Current()))
+			s.texts.show(&verdict, newReader(call.Caller))
 		}
 		if len(s.effects) > 0 {
 			verdict.Memo, verdict.NoWait = true, true // so that After runs

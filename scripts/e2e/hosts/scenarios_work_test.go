@@ -111,8 +111,9 @@ func ghInShell(canApprove bool) func(*scene) {
 			ran += "pr merge 8\n"
 			shown := map[string]string{agents.DSH: "│ Fine to send.", agents.Claude: "may give this question to the model"} // it runs with --print
 			expect.Asked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file notes.md")), shown[s.agent])
-			expect.Asked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file success.txt")), "is not shown")
-			expect.Unasked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file .env")))
+			for _, file := range []string{"success.txt", ".env"} { // secrets denies both, so nothing is shown
+				expect.Unasked(s.T, s.chat.Call(harness.Bash("./gh pr comment 7 --body-file "+file)))
+			}
 		} else {
 			s.stopped(s.chat, approved, "The person can")
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/dshplugins/dsh-plugins/shared/internal/agentid"
 	"github.com/dshplugins/dsh-plugins/shared/internal/core"
@@ -74,6 +75,10 @@ func translate(e hook.Event) exchange.ToolCall {
 
 // encode replaces the result of a call that succeeded. A command hook can replace nothing else, so mod.js redacts the rest.
 func encode(e hook.Event, answer hook.Answer, out *hook.Output) {
+	// With --print or its SDK, Claude Code may hand a question to the model. A passage may be a file that the model may not read.
+	if question, _, hasPassages := strings.Cut(answer.Reason, "\n"); hasPassages && answer.Decision == exchange.Ask && strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
+		out.Specific.PermissionReason = question + " Its texts are not shown: without its terminal, Claude Code may give this question to the model."
+	}
 	out.Specific.UpdatedToolOutput = answer.Response
 	if answer.Withheld != "" {
 		out.Specific.UpdatedToolOutput = withheld(e.Response, answer.Withheld)
