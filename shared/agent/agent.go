@@ -34,6 +34,8 @@ type Agent struct {
 	// Loads is what it gives the model by itself, and a plugin must not send again.
 	Loads Loads
 
+	// HookProcesses reports that it starts a new process for each hook. Otherwise one serves them all.
+	HookProcesses bool
 	// InShell reports whether this process was started from the model's shell, in any agent.
 	InShell bool
 }

@@ -39,7 +39,7 @@ func (e environment) other(name, id, homeVariable, standardHome string) Agent {
 	dsh := e.dsh()
 	a := Agent{
 		Name: name, Program: id, Home: e.folder(homeVariable, standardHome),
-		Data: dsh.Data, Vars: dsh.Vars, Folders: dsh.Folders,
+		Data: dsh.Data, Vars: dsh.Vars, Folders: dsh.Folders, HookProcesses: true,
 	}
 	config := e.baseFolder("XDG_CONFIG_HOME", "~/.config")
 	a.Vars[homeVariable], a.Vars["XDG_CONFIG_HOME"] = a.Home, config

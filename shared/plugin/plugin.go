@@ -128,7 +128,8 @@ type Features struct {
 	// Routes answer the plugin's [Plugin.Client].
 	Routes []Route
 
-	// Start runs in the background once DSH has the description, after a restart too.
+	// Start runs in the background, in the process that lives as long as the agent, after a restart too.
+	// Where each hook is a new process, only a plugin with tools has one.
 	Start func(ctx context.Context)
 
 	// Doctor checks what the plugin needs in order to work in dir.

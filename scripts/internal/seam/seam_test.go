@@ -46,8 +46,12 @@ func faults(t *testing.T, plugin, file string, source any) (found []string) {
 		case *ast.Field:
 			return false // the doc tags of a config give the manual, which may name agents
 		case *ast.BinaryExpr:
-			if comparison := node.Op == token.EQL || node.Op == token.NEQ; comparison && isTool(node.X) && text(node.Y) != "" {
+			comparison := (node.Op == token.EQL || node.Op == token.NEQ) && text(node.Y) != ""
+			if comparison && isTool(node.X) {
 				found = append(found, "compares a tool's name with "+text(node.Y))
+			}
+			if field, ok := node.X.(*ast.SelectorExpr); ok && comparison && field.Sel.Name == "Program" {
+				found = append(found, "compares the agent's command with "+text(node.Y))
 			}
 		case *ast.SwitchStmt:
 			if isTool(node.Tag) {
@@ -113,7 +117,7 @@ func TestPluginsKnowNoHost(t *testing.T) {
 func TestEachKindOfFaultIsFound(t *testing.T) {
 	for _, code := range []string{
 		`os.Getenv("DSH_HOME")`, `say("Restart DSH.")`, `say("Edit cordis.patch.yml")`, `use("terminal_send")`, `use("request_secret")`,
-		`use(call.Tool == "bash")`, `switch call.Tool {}`, `use(plugin.Guard{Tools: []string{"write"}})`,
+		`use(call.Tool == "bash")`, `switch call.Tool {}`, `use(host.Program != "dsh")`, `use(plugin.Guard{Tools: []string{"write"}})`,
 	} {
 		if len(faults(t, "prgate", "sample.go", "package p; func f() { "+code+" }")) != 1 {
 			t.Errorf("%s was not found once", code)

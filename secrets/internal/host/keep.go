@@ -1,29 +1,23 @@
 package host
 
 import (
+	"context"
 	"log"
 
-	"github.com/dshplugins/dsh-plugins/secrets/internal/keeper"
 	"github.com/dshplugins/dsh-plugins/secrets/internal/vault"
-	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
-// WithKeeper returns p for a process that lives as long as the agent, and there runs a [keeper.Keeper]
-// for the hooks. Call stop before the process exits.
-func WithKeeper(p plugin.Plugin[vault.Config]) (keeping plugin.Plugin[vault.Config], stop func()) {
-	var k *keeper.Keeper
-	keeping = p
-	keeping.New = func(c vault.Config) (plugin.Features, error) {
-		if v, err := vault.Open(c); err == nil && v.UsesHooks() && k == nil { // p.New reports that error
-			if k, err = v.Keep(); err != nil {
-				log.Printf("secrets: a value that is replaced will not stay redacted: %v", err)
-			}
-		}
-		return p.New(c)
+// keep remembers replaced values until ctx ends, for an agent whose hooks are too short-lived to do so.
+func (h *host) keep(ctx context.Context) {
+	v, err := vault.Open(h.config) // a keeper needs a vault of its own
+	if err != nil || !v.Agent().HookProcesses {
+		return
 	}
-	return keeping, func() {
-		if k != nil {
-			k.Close()
-		}
+	keeper, err := v.Keep()
+	if err != nil {
+		log.Printf("secrets: a value that is replaced will not stay redacted: %v", err)
+		return
 	}
+	<-ctx.Done()
+	keeper.Close()
 }

@@ -12,9 +12,6 @@ import (
 
 func (v *Vault) keepersDir() string { return filepath.Join(v.dir, "live") }
 
-// UsesHooks reports whether the agent starts a new process for each call. In DSH one serves them all.
-func (v *Vault) UsesHooks() bool { return v.agent.Program != "dsh" }
-
 // Keep makes this process remember old values for the agent's hooks. The vault must serve nothing else.
 func (v *Vault) Keep() (*keeper.Keeper, error) { return keeper.Start(v.keepersDir(), v.recall) }
 
@@ -40,7 +37,7 @@ func (v *Vault) recall(paths []string) (map[string]discover.Stamp, []redact.Secr
 
 // tellKeepers has the keepers read files while those still hold their values.
 func (v *Vault) tellKeepers(files ...File) keeper.Keepers {
-	if !v.UsesHooks() {
+	if !v.agent.HookProcesses {
 		return nil
 	}
 	var paths []string

@@ -18,7 +18,7 @@ func TestOldValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		v.agent.Program = "claude"
+		v.agent.HookProcesses = true
 		return v
 	}
 	hook := func(want string) {

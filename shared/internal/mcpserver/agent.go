@@ -32,7 +32,7 @@ func NewForAgent(program core.Program, plugin core.Plugin, d hook.Dialect, dir s
 	}
 	menu := plain{guarded{menu{plugin, program, d}, plugin.Tools()}, dir}
 	s := menu.serve(program, hooked{menu, program, d, peers, rand.Text(), time.Now()})
-	s.mustTick = true
+	s.mustTick, s.starts = true, true
 	return s
 }
 

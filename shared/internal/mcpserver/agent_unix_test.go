@@ -28,6 +28,8 @@ type sender struct {
 
 func (sender) Describe() core.Description { return core.Description{} }
 
+func (sender) Start(context.Context) {}
+
 func (sender) Tools() []core.Tool {
 	return []core.Tool{{Name: "send", Parameters: json.RawMessage(`{"type":"object"}`), Remote: true}}
 }

@@ -27,6 +27,7 @@ type Server struct {
 	opens    bool     // tools may have the person open a page
 	waiting  sync.Map // request state to *pending
 	added    added
+	starts   bool // Run also runs the plugin's background work
 }
 
 // A Client is what differs between the programs at the other end.
@@ -69,12 +70,25 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.MCP.AddReceivingMiddleware(s.survivePanics)
 	done := make(chan error, 1)
 	go func() {
+		var background sync.WaitGroup
+		if s.starts {
+			background.Go(func() { s.Start(ctx) })
+		}
 		err := s.MCP.Run(ctx, newStream(ctx, stop, in, out, &s.added))
 		stop()
 		s.added.wait()
+		background.Wait()
 		done <- err
 	}()
 	return awaitEnd(ctx, done)
+}
+
+// Start runs the plugin's background work. A panic ends only that, and is logged.
+func (s *Server) Start(ctx context.Context) {
+	_, _ = core.Protect(s.name, func() (any, error) {
+		s.Plugin().Start(ctx)
+		return nil, nil
+	})
 }
 
 // outcomeUnknown follows the error for a panic in a tool.

@@ -126,12 +126,7 @@ func (s *server) describe(ctx context.Context, p describeParams) (any, error) {
 	s.Offer(plugin, tools)
 	s.started.Store(p.Started)
 	if p.Started != 0 {
-		go func() {
-			_, _ = core.Protect(s.program.Name, func() (any, error) { // the panic is logged
-				plugin.Start(core.WithServices(s.life, core.ServicesOf(ctx)))
-				return nil, nil
-			})
-		}()
+		go s.Start(core.WithServices(s.life, core.ServicesOf(ctx)))
 	}
 	return struct {
 		Protocol int         `json:"protocol"`
