@@ -43,8 +43,6 @@ type (
 	Terminal = exchange.Terminal
 	// Tone says whether news is good.
 	Tone = exchange.Tone
-	// ToolCall is a call that succeeded.
-	ToolCall = exchange.ToolCall
 	// Verdict is a decision with its reason.
 	Verdict = exchange.Verdict
 )

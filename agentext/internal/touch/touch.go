@@ -12,20 +12,20 @@ type Files struct {
 	Wrote bool     // at least one of them is written
 }
 
-// Add adds the files of a call for which the host reports the folder dir. before is the folder
-// that it reported last time. A call that cannot be understood has no files, and a shell
-// command has only those that exist, so add it after it has run.
-func (f *Files) Add(call plugin.ToolCall, dir, before string) {
-	action, _ := toolcall.Describe(call.Tool, call.Args, dir)
+// Add adds the files of a call. before is the folder that the host reported with the last one.
+// A call that cannot be understood has no files, and a shell command has only those that
+// exist, so add it after it has run.
+func (f *Files) Add(call plugin.Call, before string) {
+	action, _ := call.Action()
 	if action.Script != nil {
-		f.addScript(*action.Script, dir, before)
+		f.addScript(*action.Script, call.Dir, before)
 	}
 	given := action.Reads
 	for _, change := range action.Changes {
 		given, f.Wrote = append(given, change.Path), true
 	}
 	for _, path := range given {
-		if found, err := toolcall.Locate(dir, path); err == nil {
+		if found, err := toolcall.Locate(call.Dir, path); err == nil {
 			f.Paths = append(f.Paths, found.Spelled)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func describe(root, tool string, args map[string]string, dir, before string) string {
 	data, _ := json.Marshal(args)
 	var files Files
-	files.Add(plugin.ToolCall{Tool: tool, Args: data}, filepath.Join(root, dir), filepath.Join(root, before))
+	files.Add(plugin.Call{Caller: plugin.Caller{Dir: filepath.Join(root, dir)}, Tool: tool, Args: data}, filepath.Join(root, before))
 	var names []string
 	for _, path := range files.Paths {
 		name, _ := toolcall.Within(root, path)

@@ -19,7 +19,7 @@ type Dialect struct {
 	// tool keeps its name and arguments.
 	Tools map[string]string
 	// Translate returns a call of one of Tools as a call of its counterpart.
-	Translate func(Event) exchange.ToolCall
+	Translate func(Event) exchange.Call
 	// OwnPrefix is what the agent puts before the names of this plugin's tools.
 	OwnPrefix string
 
@@ -65,8 +65,7 @@ const mcpPrefix = "mcp__"
 func (d Dialect) translate(e Event, covered *core.Coverage) exchange.Call {
 	call := exchange.Call{Tool: e.Tool, Args: e.Input}
 	if _, known := d.Tools[e.Tool]; known {
-		translated := d.Translate(e)
-		call.Tool, call.Args = translated.Tool, translated.Args
+		call = d.Translate(e)
 	} else if name, own := strings.CutPrefix(e.Tool, d.OwnPrefix); own {
 		call.Tool = name
 	} else if strings.HasPrefix(e.Tool, mcpPrefix) && covered != nil {

@@ -45,12 +45,12 @@ func (r *run) follow(ctx context.Context) Answer {
 }
 
 // watched returns what a call adds to the plugin's next step. As in DSH, a command counts whatever its exit status.
-func (r *run) watched(status exchange.Status) []exchange.ToolCall {
+func (r *run) watched(status exchange.Status) []exchange.Call {
 	call := r.dialect.translate(r.event, r.hooks.Watch)
 	if !r.hooks.Watch.Covers(call) || status != exchange.Succeeded && call.Tool != "bash" {
 		return nil
 	}
-	return []exchange.ToolCall{{Tool: call.Tool, Args: call.Args}}
+	return []exchange.Call{call}
 }
 
 // step calls the plugin if the step starts a turn or has news. After an error the conversation goes on.

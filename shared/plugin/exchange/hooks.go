@@ -6,7 +6,7 @@ import (
 	"github.com/dshplugins/dsh-plugins/shared/toolcall"
 )
 
-// A Call is what a guard judges: a tool's arguments, or the plan that it made.
+// A Call is what a guard judges or a watch hears of: a tool's arguments, or the plan that it made.
 type Call struct {
 	Caller `json:"context"`
 	Tool   string          `json:"tool"`
@@ -120,9 +120,9 @@ type Span struct {
 // A Step is what has happened in a conversation since the last one.
 type Step struct {
 	Caller    `json:"context"`
-	First     bool       `json:"first,omitempty"`     // it starts a turn
-	Compacted bool       `json:"compacted,omitempty"` // earlier messages have been replaced by a summary
-	Calls     []ToolCall `json:"calls,omitempty"`
+	First     bool   `json:"first,omitempty"`     // it starts a turn
+	Compacted bool   `json:"compacted,omitempty"` // earlier messages have been replaced by a summary
+	Calls     []Call `json:"calls,omitempty"`     // those that succeeded, and commands whatever their exit status
 }
 
 // A Lull says that a plugin has no interest in a conversation's reads and writes of single
@@ -135,10 +135,4 @@ type Lull struct {
 	// Stamps has the modification times of paths, in Unix milliseconds, or 0 for one that
 	// is absent. The lull holds only while each is right.
 	Stamps map[string]int64 `json:"stamps,omitempty"`
-}
-
-// A ToolCall is a call that succeeded.
-type ToolCall struct {
-	Tool string          `json:"tool"`
-	Args json.RawMessage `json:"arguments"`
 }

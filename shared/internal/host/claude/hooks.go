@@ -44,8 +44,8 @@ func counterparts() map[string]string {
 }
 
 // translate passes on only what Claude Code acts on, so that an argument such as workdir cannot mislead a guard.
-func translate(e hook.Event) exchange.ToolCall {
-	call := exchange.ToolCall{Tool: counterparts()[e.Tool], Args: e.Input}
+func translate(e hook.Event) exchange.Call {
+	call := exchange.Call{Tool: counterparts()[e.Tool], Args: e.Input}
 	var in map[string]json.RawMessage
 	if json.Unmarshal(e.Input, &in) != nil {
 		return call // a guard refuses it
@@ -54,7 +54,7 @@ func translate(e hook.Event) exchange.ToolCall {
 	switch e.Tool {
 	case "Bash", "PowerShell", "Monitor":
 		if e.Tool == "Monitor" && in["command"] == nil { // it listens to a socket
-			return exchange.ToolCall{Tool: e.Tool, Args: e.Input}
+			return exchange.Call{Tool: e.Tool, Args: e.Input}
 		}
 		args = map[string]any{"command": in["command"]}
 	case "Grep":

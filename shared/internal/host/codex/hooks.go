@@ -42,8 +42,8 @@ func counterparts() map[string]string {
 }
 
 // translate needs no workdir: the event's cwd is the call's.
-func translate(e hook.Event) exchange.ToolCall {
-	call := exchange.ToolCall{Tool: counterparts()[e.Tool], Args: e.Input}
+func translate(e hook.Event) exchange.Call {
+	call := exchange.Call{Tool: counterparts()[e.Tool], Args: e.Input}
 	var in map[string]json.RawMessage
 	if json.Unmarshal(e.Input, &in) != nil {
 		return call // a guard refuses it
