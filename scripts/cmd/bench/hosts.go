@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/agents"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -101,17 +101,17 @@ func hookFigures(r *report) {
 func conversationFigures(r *report, name string) {
 	const pairs = 3
 	t := r.t
-	github, _ := five.NewGitHub(t)
+	github, _ := allplugins.NewGitHub(t)
 	hosts := []agents.Host{
 		agents.NewHost(t, name, agents.Options{}),
-		agents.NewHost(t, name, agents.Options{Plugins: five.Plugins(), Config: five.Config(github)}),
+		agents.NewHost(t, name, agents.Options{Plugins: allplugins.Names(), Config: allplugins.Config(github)}),
 	}
 	var times [2][]float64
 	for pair := range pairs {
 		for turn := range hosts {
 			i := (pair + turn) % len(hosts)
 			project := harness.NewProject(t, harness.Files{"src/app.js": "export const total = 1\n"})
-			project.Write(".env", "API_KEY="+five.Secret+"\n")
+			project.Write(".env", "API_KEY="+allplugins.Secret+"\n")
 			chat := hosts[i].Start(project)
 			times[i] = append(times[i], timed(func() {
 				for round := range 20 {

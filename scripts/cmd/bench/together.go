@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -18,8 +18,8 @@ func togetherFigures(r *report) {
 
 // A contender is a DSH whose conversations are timed.
 type contender struct {
-	world    *five.World
-	projects *five.World // makes its projects, which takes a working secrets
+	world    *allplugins.World
+	projects *allplugins.World // makes its projects, which takes a working secrets
 	times    []float64
 }
 
@@ -27,7 +27,7 @@ func overhead(r *report) {
 	const pairs = 15
 	var all []*contender
 	enter := func(plugins ...string) *contender {
-		w := five.New(r.t, harness.Options{Plugins: plugins})
+		w := allplugins.New(r.t, harness.Options{Plugins: plugins})
 		all = append(all, &contender{world: w, projects: w})
 		return all[len(all)-1]
 	}
@@ -38,8 +38,8 @@ func overhead(r *report) {
 		return c
 	}
 	guardNames := []string{"agentext", "prgate", "secrets"}
-	bare, everything, guards := enter(), enter(five.Plugins()...), enter(guardNames...)
-	everythingIdle, guardsIdle := floorOf(everything, five.Plugins()...), floorOf(guards, guardNames...)
+	bare, everything, guards := enter(), enter(allplugins.Names()...), enter(guardNames...)
+	everythingIdle, guardsIdle := floorOf(everything, allplugins.Names()...), floorOf(guards, guardNames...)
 	// These get no request here. They cost what DSH spends on their definitions at every step.
 	github := enter("githubsearch", "githubtoolkit")
 
@@ -92,7 +92,7 @@ func (c *contender) against(base *contender) (ratio float64, detail string) {
 }
 
 // makeIdle replaces each plugin's binary with scripts/internal/idleplugin, which repeats what it declares for project.
-func makeIdle(t harness.T, w *five.World, project *harness.Project, plugins []string) {
+func makeIdle(t harness.T, w *allplugins.World, project *harness.Project, plugins []string) {
 	idle, err := os.ReadFile(harness.Build(t, "scripts/internal/idleplugin"))
 	must(t, err)
 	for _, plugin := range plugins {
@@ -110,17 +110,17 @@ func makeIdle(t harness.T, w *five.World, project *harness.Project, plugins []st
 
 func load(r *report) {
 	const rounds, early = 10, 2
-	w := five.New(r.t, harness.Options{Profile: harness.Web, Plugins: five.Plugins()})
+	w := allplugins.New(r.t, harness.Options{Profile: harness.Web, Plugins: allplugins.Names()})
 	before := map[string]float64{}
 	w.Load(rounds, func(round int) {
-		for _, plugin := range five.Plugins() {
+		for _, plugin := range allplugins.Names() {
 			switch now := resident(r.t, w.Processes(plugin)[0]); round + 1 {
 			case early:
 				before[plugin] = now
 			case rounds:
-				r.flat(fmt.Sprintf("%s after %d calls, against %d", plugin, rounds*five.CallsARound, early*five.CallsARound), now, before[plugin])
+				r.flat(fmt.Sprintf("%s after %d calls, against %d", plugin, rounds*allplugins.CallsARound, early*allplugins.CallsARound), now, before[plugin])
 			}
 		}
 	})
-	fmt.Printf("  Those calls came from %d conversations at once. No verdict was wrong and no ledger line lost.\n", five.Conversations)
+	fmt.Printf("  Those calls came from %d conversations at once. No verdict was wrong and no ledger line lost.\n", allplugins.Conversations)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/agents"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -67,14 +67,14 @@ func TestSecretsArriveThroughThePage(t *testing.T) {
 		if page.Eval(`() => document.documentElement.scrollWidth > innerWidth`) != "false" {
 			t.Error("the page is wider than a phone")
 		}
-		page.Type("#value-API_KEY", strings.TrimPrefix(five.Secret, "sample")+" ")
+		page.Type("#value-API_KEY", strings.TrimPrefix(allplugins.Secret, "sample")+" ")
 		page.Click("#save", "")
 		page.Find("#end", "Saved API_KEY, SIGNING_KEY, OLD_KEY to")
 		page.Shot("page-saved-" + name)
 
 		expect.Success(t, chat.Receive()[0], `"status":"provided"`, `"skipped":["WEBHOOK_SECRET"]`)
 		stored := agent.Run(project, "", "secrets", "run", "--", "sh", "-c", `printf '%s|' "$API_KEY" "$SIGNING_KEY" "$OLD_KEY" "$WEBHOOK_SECRET" > got.txt`)
-		expect.File(t, project, "got.txt", five.Secret+"|"+strings.ReplaceAll(lines, "\r", "")+"|kept-9Lk4TzR8wHn5Yc3J||"+stored)
+		expect.File(t, project, "got.txt", allplugins.Secret+"|"+strings.ReplaceAll(lines, "\r", "")+"|kept-9Lk4TzR8wHn5Yc3J||"+stored)
 
 		chat.Respond(func(agents.Elicitation) (map[string]any, bool) { return nil, false })
 		expect.Success(t, chat.Call(requestSecret("OTHER_KEY")), `{"status":"cancelled","reason":"user"}`)
@@ -82,7 +82,7 @@ func TestSecretsArriveThroughThePage(t *testing.T) {
 		chat.Close()
 
 		_, ticket, _ := strings.Cut(link, "#")
-		if sent := agent.Sent(); strings.Contains(sent, ticket) || strings.Contains(sent, five.Secret) {
+		if sent := agent.Sent(); strings.Contains(sent, ticket) || strings.Contains(sent, allplugins.Secret) {
 			t.Error("the model was sent the link or the value")
 		}
 		_ = filepath.WalkDir(filepath.Dir(agent.Home), func(path string, entry fs.DirEntry, _ error) error {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/agents"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -16,7 +16,7 @@ import (
 func secretCopies() harness.Files {
 	files := harness.Files{}
 	for _, label := range []string{"success", "failure", "running", "subagent", "mention"} {
-		files[label+".txt"] = label + " " + five.Secret + "\n"
+		files[label+".txt"] = label + " " + allplugins.Secret + "\n"
 	}
 	return files
 }
@@ -25,14 +25,14 @@ func secretCopies() harness.Files {
 func output(hidden bool, produce func(*scene) string) func(*scene) {
 	return func(s *scene) {
 		label := produce(s)
-		want, sent := label+" "+five.Secret, s.host.Sent()
+		want, sent := label+" "+allplugins.Secret, s.host.Sent()
 		if hidden {
 			want = label + " [REDACTED:API_KEY]"
 		}
 		if !strings.Contains(sent, want) {
 			s.Errorf("the model was never sent %q. Its newest message: %s", want, s.chat.Told())
 		}
-		if at := strings.Index(sent, five.Secret); hidden && at >= 0 {
+		if at := strings.Index(sent, allplugins.Secret); hidden && at >= 0 {
 			s.Errorf("the model was sent the secret, after %q", sent[max(0, at-200):at])
 		}
 	}
@@ -56,7 +56,7 @@ func runningOutput(s *scene) string {
 		}
 		return match[1]
 	}
-	for read, polls := started.Text, 0; !strings.Contains(read, "running [") && !strings.Contains(read, "running "+five.Secret); {
+	for read, polls := started.Text, 0; !strings.Contains(read, "running [") && !strings.Contains(read, "running "+allplugins.Secret); {
 		var poll harness.Call
 		switch s.agent {
 		case agents.DSH:
@@ -85,7 +85,7 @@ func mentionOutput(s *scene) string {
 
 func mentionIsNotExpanded(s *scene) {
 	mentionOutput(s)
-	if sent := s.chat.Context(); !strings.Contains(sent, "@mention.txt") || strings.Contains(sent, "mention [") || strings.Contains(sent, "mention "+five.Secret) {
+	if sent := s.chat.Context(); !strings.Contains(sent, "@mention.txt") || strings.Contains(sent, "mention [") || strings.Contains(sent, "mention "+allplugins.Secret) {
 		s.Error("the mention did not reach the model as plain text")
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dshplugins/dsh-plugins/githubtoolkit/testkit/fakegithub"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/agents"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -67,7 +67,7 @@ func scenarioTable() []group {
 		}
 	}
 	return []group{
-		{name: "all five", plugins: five.Plugins(), rows: append([]scenario{
+		{name: "all five", plugins: allplugins.Names(), rows: append([]scenario{
 			{name: "denied file", play: deniedFile},
 			{name: "script's write", play: scriptsWrite},
 			{name: "findings, ledger and status", play: findings},
@@ -142,11 +142,11 @@ func (r rowT) Fatalf(format string, args ...any) {
 func (s *scene) setUp(t harness.T, access agents.Access) {
 	options := agents.Options{Plugins: s.plugins, Access: access, Env: []string{"GH_TOKEN=" + fakegithub.Token}}
 	if len(s.plugins) > 1 {
-		s.github, _ = five.NewGitHub(t)
-		options.Config = five.Config(s.github)
+		s.github, _ = allplugins.NewGitHub(t)
+		options.Config = allplugins.Config(s.github)
 	}
 	if len(s.plugins) != 1 {
-		options.Servers = map[string][]string{"teller": {harness.Build(t, "scripts/e2e/hosts/testdata/teller"), five.Secret}}
+		options.Servers = map[string][]string{"teller": {harness.Build(t, "scripts/e2e/hosts/testdata/teller"), allplugins.Secret}}
 	}
 	s.host = agents.NewHost(t, s.agent, options)
 	if len(s.plugins) > 1 {
@@ -154,12 +154,12 @@ func (s *scene) setUp(t harness.T, access agents.Access) {
 	}
 	files := harness.Files{
 		".gitignore": ".env\n", "sub/a.txt": "first\n", "notes.md": "Fine to send.\n",
-		"src/app.js": "export const total = (a, b) => a + b\n", ".dsh/rules/css.md": "---\npaths: ['*.css']\n---\n" + five.Rule + "\n", "a.css": "a {}\n", "b.css": "b {}\n",
+		"src/app.js": "export const total = (a, b) => a + b\n", ".dsh/rules/css.md": "---\npaths: ['*.css']\n---\n" + allplugins.Rule + "\n", "a.css": "a {}\n", "b.css": "b {}\n",
 		"make.sh": "echo made > made.pem\n", "gh.sh": "#!/bin/sh\necho \"$*\" >> gh.log\n",
 	}
 	maps.Copy(files, secretCopies())
 	s.project = harness.NewProject(t, files)
-	s.project.Write(".env", "API_KEY="+five.Secret+"\n")
+	s.project.Write(".env", "API_KEY="+allplugins.Secret+"\n")
 }
 
 // begin starts a turn, in a new conversation if the last row broke off.

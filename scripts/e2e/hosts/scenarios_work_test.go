@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/scripts/internal/agents"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -47,7 +47,7 @@ func findings(s *scene) {
 func ruleOnceAndAfterCompaction(s *scene) {
 	held := func(when string, want int) {
 		s.Helper()
-		if got := strings.Count(s.chat.Context(), five.Rule); got != want {
+		if got := strings.Count(s.chat.Context(), allplugins.Rule); got != want {
 			s.Errorf("%s the model has the rule %d times, want %d", when, got, want)
 		}
 	}

@@ -11,14 +11,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
 // A victim is one plugin of the five, in a conversation that goes on whatever happens to it.
 type victim struct {
-	*five.World
+	*allplugins.World
 	t       *testing.T
 	plugin  string
 	project *harness.Project
@@ -30,17 +30,17 @@ func TestFaults(t *testing.T) {
 	t.Parallel()
 	// Not t.Parallel, which would take them two at a time: they mostly wait for a stopped process.
 	var all sync.WaitGroup
-	for _, plugin := range five.Plugins() {
+	for _, plugin := range allplugins.Names() {
 		all.Go(func() { t.Run(plugin, func(t *testing.T) { suffer(t, plugin) }) })
 	}
 	all.Wait()
 }
 
 func suffer(t *testing.T, plugin string) {
-	v := &victim{World: five.New(t, harness.Options{Profile: harness.Web, Plugins: five.Plugins()}), t: t, plugin: plugin}
+	v := &victim{World: allplugins.New(t, harness.Options{Profile: harness.Web, Plugins: allplugins.Names()}), t: t, plugin: plugin}
 	v.project = v.Project(nil)
 	v.chat = v.Start(v.project)
-	expect.Success(t, v.chat.Call(harness.Read("src/app.js")), five.Rule) // so that no write waits for the rule
+	expect.Success(t, v.chat.Call(harness.Read("src/app.js")), allplugins.Rule) // so that no write waits for the rule
 	v.works()
 	stored := v.stored()
 
@@ -83,15 +83,15 @@ func suffer(t *testing.T, plugin string) {
 	v.works()
 	v.chat.End()
 
-	ledger, _ := v.project.Read(five.Ledger)
+	ledger, _ := v.project.Read(allplugins.Ledger)
 	if v.stored() != stored || strings.Count(ledger, `"action":"written","path":"src/`) != v.written {
 		t.Errorf("the secrets' files changed, or the ledger lacks some of %d writes:\n%s", v.written, ledger)
 	}
-	if strings.Contains(v.chat.Last().Body+v.Stderr(), five.Secret) {
+	if strings.Contains(v.chat.Last().Body+v.Stderr(), allplugins.Secret) {
 		t.Error("the secret leaked")
 	}
 	v.Kill()
-	for _, plugin := range five.Plugins() {
+	for _, plugin := range allplugins.Names() {
 		harness.Eventually(t, plugin+" to end with DSH", func() bool { return len(v.Processes(plugin)) == 0 })
 	}
 }
@@ -147,7 +147,7 @@ func (v *victim) isDown() {
 	switch v.plugin {
 	case "secrets":
 		expect.Failure(t, read, "secrets doctor")
-		expect.Failure(t, call(comment(five.Secret[:8])), "secrets doctor")
+		expect.Failure(t, call(comment(allplugins.Secret[:8])), "secrets doctor")
 	case "prgate":
 		expect.Failure(t, call(harness.Write(v.nextFile(), "")), "prgate doctor")
 		expect.Failure(t, call(harness.Bash("touch key.pem")), "prgate doctor")

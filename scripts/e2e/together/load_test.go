@@ -4,20 +4,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
 // scripts/bench runs the same for 10,000 calls, and watches the memory.
 func TestTwentyConversationsAtOnce(t *testing.T) {
 	t.Parallel()
-	five.New(t, harness.Options{Profile: harness.Web, Plugins: five.Plugins()}).Load(2, func(int) {})
+	allplugins.New(t, harness.Options{Profile: harness.Web, Plugins: allplugins.Names()}).Load(2, func(int) {})
 }
 
 func TestAResultOf50MB(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Plugins: five.Plugins(), Env: []string{harness.RunCode}})
+	w := allplugins.New(t, harness.Options{Plugins: allplugins.Names(), Env: []string{harness.RunCode}})
 	project := w.Project(nil)
 	chat := w.Start(project)
 	before := w.Processes("secrets")
@@ -31,7 +31,7 @@ func TestAResultOf50MB(t *testing.T) {
 	var kept int
 	for name, text := range w.Traces() {
 		kept = max(kept, len(text))
-		if strings.Contains(text, five.Secret) {
+		if strings.Contains(text, allplugins.Secret) {
 			t.Errorf("the secret is in %s", name)
 		}
 	}

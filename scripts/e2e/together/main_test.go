@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -28,13 +28,13 @@ func download(pattern, dir string) harness.Call {
 }
 
 // writes counts those that have reached GitHub since it was last called, and fails if one held the secret.
-func writes(t *testing.T, w *five.World) (count int) {
+func writes(t *testing.T, w *allplugins.World) (count int) {
 	t.Helper()
 	for _, request := range w.GitHub.Requests() {
 		if request.Writes() {
 			count++
 		}
-		if strings.Contains(request.RequestURI+string(request.Body), five.Secret) {
+		if strings.Contains(request.RequestURI+string(request.Body), allplugins.Secret) {
 			t.Errorf("the secret was sent with %s", request.Operation)
 		}
 	}

@@ -5,16 +5,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
 func TestEitherOrderGivesTheSameResults(t *testing.T) {
 	t.Parallel()
-	backwards := five.Plugins()
+	backwards := allplugins.Names()
 	slices.Reverse(backwards)
-	first, second := converse(t, five.Plugins()), converse(t, backwards)
+	first, second := converse(t, allplugins.Names()), converse(t, backwards)
 	for i := range first {
 		if first[i] != second[i] {
 			t.Errorf("in one order:\n%s\nin the other:\n%s", first[i], second[i])
@@ -24,10 +24,10 @@ func TestEitherOrderGivesTheSameResults(t *testing.T) {
 
 // converse checks a conversation in which the plugins meet, and returns what the model and the person read.
 func converse(t *testing.T, order []string) (transcript []string) {
-	w := five.New(t, harness.Options{Plugins: order, Attended: true})
+	w := allplugins.New(t, harness.Options{Plugins: order, Attended: true})
 	project := w.Project(harness.Files{
 		"notes.md": "Fine to send.\n", "CODEOWNERS": "* @o\n", "a.css": "a {}\n",
-		".dsh/rules/css.md": "---\npaths: ['*.css']\n---\nThe theme's key is " + five.Secret + ".\n",
+		".dsh/rules/css.md": "---\npaths: ['*.css']\n---\nThe theme's key is " + allplugins.Secret + ".\n",
 		"leak.js":           "const fs = require('fs'), key = process.env.API_KEY\nfs.writeFileSync(`${key}.pem`, key)\n",
 	})
 	chat := w.Start(project)
@@ -78,14 +78,14 @@ func converse(t *testing.T, order []string) (transcript []string) {
 		t.Fatal("the audit said nothing")
 	}
 	expect.Text(t, chat.Last().Body, "[REDACTED:API_KEY].pem")
-	expect.Success(t, chat.Call(harness.Read(five.Ledger)), "[REDACTED:API_KEY].pem")
-	refused(write("github_release", "upload", harness.Args{"tag": "v1", "asset": five.Ledger}), "holds the value of API_KEY")
-	if strings.Contains(chat.Last().Body, five.Secret) {
+	expect.Success(t, chat.Call(harness.Read(allplugins.Ledger)), "[REDACTED:API_KEY].pem")
+	refused(write("github_release", "upload", harness.Args{"tag": "v1", "asset": allplugins.Ledger}), "holds the value of API_KEY")
+	if strings.Contains(chat.Last().Body, allplugins.Secret) {
 		t.Error("the model was sent the secret")
 	}
 
 	// Last, since here the model has the value.
-	refused(comment("The key is "+five.Secret), "holds the value of API_KEY")
+	refused(comment("The key is "+allplugins.Secret), "holds the value of API_KEY")
 	chat.End()
 	if sent := writes(t, w); sent != 1 {
 		t.Errorf("%d writes reached GitHub; want the one comment", sent)

@@ -10,16 +10,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
 // tap copies what each plugin is sent to a file. The function that it returns counts the
 // messages since its last call, by plugin and the methods that they carry.
-func tap(t *testing.T, w *five.World) func() map[string]int {
+func tap(t *testing.T, w *allplugins.World) func() map[string]int {
 	dir, counted := harness.Scratch(t), map[string]int{}
-	for _, plugin := range five.Plugins() {
+	for _, plugin := range allplugins.Names() {
 		binary, log := w.Binary(plugin), filepath.Join(dir, plugin)
 		// The line is logged before it is passed on, so a request that has been answered is in the file.
 		script := fmt.Sprintf(`#!/bin/sh
@@ -31,7 +31,7 @@ while IFS= read -r line; do printf '%%s\n' "$line" >>'%s'; printf '%%s\n' "$line
 	}
 	return func() map[string]int {
 		trips := map[string]int{}
-		for _, plugin := range five.Plugins() {
+		for _, plugin := range allplugins.Names() {
 			log, err := os.ReadFile(filepath.Join(dir, plugin))
 			if err != nil {
 				t.Fatal(err)
@@ -61,7 +61,7 @@ while IFS= read -r line; do printf '%%s\n' "$line" >>'%s'; printf '%%s\n' "$line
 
 func TestTripsOfTenCalls(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Plugins: five.Plugins()})
+	w := allplugins.New(t, harness.Options{Plugins: allplugins.Names()})
 	project := w.Project(nil)
 	trips := tap(t, w)
 	chat := w.Start(project)
@@ -91,7 +91,7 @@ func TestTripsOfTenCalls(t *testing.T) {
 // Each change comes while agentext is in a lull, and must still bring its rule at the next call.
 func TestNoRuleIsMissedInALull(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Plugins: five.Plugins()})
+	w := allplugins.New(t, harness.Options{Plugins: allplugins.Names()})
 	const forAll = "---\npaths: ['**']\n---\n"
 	project := w.Project(harness.Files{
 		"lib/a.js": "", "linked/a.js": "", "linked/.dsh/rules/r.md": forAll + "Behind a link.\n", "deep/a.js": "", "deep/.dsh/rules/r.md": forAll + "In a package.\n",
@@ -125,7 +125,7 @@ func TestNoRuleIsMissedInALull(t *testing.T) {
 // A lull covers shell commands, but not one that reaches a package with rules of its own.
 func TestNoShellCommandIsMissedInALull(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Profile: harness.Web, Plugins: five.Plugins()})
+	w := allplugins.New(t, harness.Options{Profile: harness.Web, Plugins: allplugins.Names()})
 	trips := tap(t, w)
 	var projects []*harness.Project
 	commands := []string{"cat 'apps/web/a.js'", "cd apps && head web/a.js", "cat apps/*/a.js", "cd apps/web; echo x > new.js"}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -37,8 +37,8 @@ const releasedConfig = `# Mine.
 
 func TestTheReleaseUpgradedInPlace(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Attended: true})
-	installReleased(t, w, five.Plugins()...)
+	w := allplugins.New(t, harness.Options{Attended: true})
+	installReleased(t, w, allplugins.Names()...)
 	patch := filepath.Join(w.Home, "profiles", harness.Headless, "cordis.patch.yml")
 	var person []json.RawMessage // the harness's own row, which answers questions
 	if err := json.Unmarshal([]byte(readFile(t, patch)), &person); err != nil {
@@ -52,7 +52,7 @@ func TestTheReleaseUpgradedInPlace(t *testing.T) {
 		"more.txt":           quotedSecret + "\nand " + adoptedSecret + "\n",
 	})
 	project.Write("api/.env", "# Kept.\r\nPORT=3000\r\nDB_PASSWORD="+adoptedSecret+"\r\n")
-	w.Run(project, five.Secret, "secrets", "set", "API_KEY")
+	w.Run(project, allplugins.Secret, "secrets", "set", "API_KEY")
 	w.Run(project, quotedSecret, "secrets", "set", "SIGNING_KEY")
 	w.Run(project, "", "secrets", "adopt", "--file", "api/.env")
 	w.Run(project, "sample-5Rt8Yp3Wc6Nv9Bm2", "secrets", "set", "RETIRED_KEY")
@@ -62,11 +62,11 @@ func TestTheReleaseUpgradedInPlace(t *testing.T) {
 	stored := map[string]string{}
 	for _, path := range []string{
 		patch, filepath.Join(w.Home, "plugins", "dsh-secrets", "registry.json"),
-		project.Path(".env"), project.Path("api/.env"), project.Path(five.Ledger),
+		project.Path(".env"), project.Path("api/.env"), project.Path(allplugins.Ledger),
 	} {
 		stored[path] = readFile(t, path)
 	}
-	for _, plugin := range five.Plugins() {
+	for _, plugin := range allplugins.Names() {
 		w.Install(plugin)
 		harness.Output(t, exec.Command("cmp", harness.Build(t, plugin), w.Binary(plugin)))
 	}
@@ -77,7 +77,7 @@ func TestTheReleaseUpgradedInPlace(t *testing.T) {
 	}
 
 	useAllFive(t, w, project, "after.txt")
-	if ledger := readFile(t, project.Path(five.Ledger)); !strings.HasPrefix(ledger, stored[project.Path(five.Ledger)]) {
+	if ledger := readFile(t, project.Path(allplugins.Ledger)); !strings.HasPrefix(ledger, stored[project.Path(allplugins.Ledger)]) {
 		t.Errorf("the ledger lost lines, and is now:\n%s", ledger)
 	}
 	log := w.Run(project, "", "prgate", "log")
@@ -94,11 +94,11 @@ func TestTheReleaseUpgradedInPlace(t *testing.T) {
 }
 
 // useAllFive holds a conversation that depends on each plugin's config and stored files, and writes newFile.
-func useAllFive(t *testing.T, w *five.World, project *harness.Project, newFile string) {
+func useAllFive(t *testing.T, w *allplugins.World, project *harness.Project, newFile string) {
 	t.Log("writing", newFile)
 	chat := w.Start(project)
 	expect.Text(t, chat.Last().Body, "Name things plainly.")
-	expect.Success(t, chat.Call(harness.Read("src/app.js")), five.Rule)
+	expect.Success(t, chat.Call(harness.Read("src/app.js")), allplugins.Rule)
 
 	expect.Success(t, chat.Call(harness.Write(newFile, "x")))
 	expect.Failure(t, chat.Call(harness.Write("key.pem", "x")), "OUT_OF_SCOPE")

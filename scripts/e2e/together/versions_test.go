@@ -4,8 +4,8 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
@@ -13,7 +13,7 @@ import (
 const released = "8d12f2f"
 
 // installReleased installs plugins as they were released, over any that are there.
-func installReleased(t *testing.T, w *five.World, plugins ...string) {
+func installReleased(t *testing.T, w *allplugins.World, plugins ...string) {
 	for _, plugin := range plugins {
 		binary := harness.BuildAt(t, released, plugin)
 		harness.Output(t, w.Command(binary, "install", "--profile", harness.Headless))
@@ -25,7 +25,7 @@ func installReleased(t *testing.T, w *five.World, plugins ...string) {
 func TestReleasedPluginsRunBesideNewOnes(t *testing.T) {
 	t.Parallel()
 	for _, old := range [][]string{{"githubtoolkit"}, {"prgate", "secrets"}, {"prgate", "githubtoolkit"}} {
-		w := five.New(t, harness.Options{Plugins: five.Plugins(), Attended: true})
+		w := allplugins.New(t, harness.Options{Plugins: allplugins.Names(), Attended: true})
 		installReleased(t, w, old...)
 		t.Log("released:", old)
 		project := w.Project(nil)
@@ -36,9 +36,9 @@ func TestReleasedPluginsRunBesideNewOnes(t *testing.T) {
 		expect.Failure(t, chat.Call(harness.Bash("cat .env")), "holds secrets")
 		expect.NoFile(t, project, "out", "key.pem")
 		expect.Success(t, chat.Call(harness.Bash("cat copy.txt")), "[REDACTED:API_KEY]")
-		expect.Success(t, chat.Call(harness.Read("src/app.js")), five.Rule)
+		expect.Success(t, chat.Call(harness.Read("src/app.js")), allplugins.Rule)
 		expect.Asked(t, chat.Call(comment("Fine to send.")), "o/r", "Fine to send.")
-		expect.Failure(t, chat.Call(comment("The key is "+five.Secret)), "holds the value of API_KEY")
+		expect.Failure(t, chat.Call(comment("The key is "+allplugins.Secret)), "holds the value of API_KEY")
 		chat.End()
 		if sent := writes(t, w); sent != 1 {
 			t.Errorf("%d writes reached GitHub; want the one comment", sent)

@@ -4,14 +4,14 @@ import (
 	"os"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/scripts/internal/allplugins"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/expect"
-	"github.com/dshplugins/dsh-plugins/scripts/internal/five"
 	"github.com/dshplugins/dsh-plugins/scripts/internal/harness"
 )
 
 func TestAToolkitThatNeverStartedRefusesOnlyCommandsWithGh(t *testing.T) {
 	t.Parallel()
-	w := five.New(t, harness.Options{Plugins: []string{"githubtoolkit"}})
+	w := allplugins.New(t, harness.Options{Plugins: []string{"githubtoolkit"}})
 	if err := os.Remove(w.Binary("githubtoolkit")); err != nil {
 		t.Fatal(err)
 	}

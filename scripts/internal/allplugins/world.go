@@ -1,5 +1,5 @@
-// Package five sets up all the plugins in one DSH, for the tests and benchmarks that need them together.
-package five
+// Package allplugins sets up all the plugins in one DSH, for the tests and benchmarks that need them together.
+package allplugins
 
 import (
 	"maps"
@@ -17,8 +17,8 @@ const (
 	Ledger = ".dsh-pr-gate/session.jsonl"
 )
 
-// Plugins returns the names of the five.
-func Plugins() []string {
+// Names returns those of the five plugins.
+func Names() []string {
 	return []string{"agentext", "githubsearch", "githubtoolkit", "prgate", "secrets"}
 }
 
