@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dshplugins/dsh-plugins/agentext/internal/prompt"
 	"github.com/dshplugins/dsh-plugins/agentext/internal/testtree"
 )
 
@@ -139,7 +140,7 @@ func TestCommandText(t *testing.T) {
 		found, _ := discover(t, testtree.Files{"project/.dsh/commands/c.md": c.file})
 		command := found.Command("c")
 		message, err := command.Expand("", found.Project, c.arguments)
-		if text := message.Instructions(); err != nil || text != c.text || command.Description != c.description || command.Hint != c.hint {
+		if text := prompt.Instructions(message); err != nil || text != c.text || command.Description != c.description || command.Hint != c.hint {
 			t.Errorf("%q: got %q, %v from %+v", c.file, text, err, command)
 		}
 	}

@@ -88,7 +88,7 @@ func TestExpand(t *testing.T) {
 func TestInstructions(t *testing.T) {
 	m, err := Template{Body: "Review @a.go given !`git status`."}.Expand(Invocation{Locate: anyFile})
 	want := "- \"a.go\"\n\nRun command 1 with your shell tool, exactly as written:\n```sh\ngit status\n```\n\nThen carry out this request:\n\nReview @a.go given [output of command 1]."
-	if got := m.Instructions(); err != nil || !strings.HasSuffix(got, want) {
+	if got := Instructions(m); err != nil || !strings.HasSuffix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

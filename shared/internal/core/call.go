@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dshplugins/dsh-plugins/shared/plugin/exchange"
@@ -55,14 +54,7 @@ func RunSlashCommand(ctx context.Context, p Plugin, caller exchange.Caller, name
 	}
 	for _, command := range commands {
 		if command.Name == name {
-			result, err := command.Run(ctx, caller, strings.TrimSpace(input))
-			if inline := result.Inline; inline != nil {
-				result.Prompt = inline.Instructions()
-				if len(inline.Files) == 0 && !slices.ContainsFunc(inline.Parts, func(p exchange.Part) bool { return p.Shell }) {
-					result.Inline = nil // the host has nothing to run or read
-				}
-			}
-			return result, err
+			return command.Run(ctx, caller, strings.TrimSpace(input))
 		}
 	}
 	return exchange.SlashResult{}, fmt.Errorf("there is no command %.80q in %s", name, caller.Workspace)

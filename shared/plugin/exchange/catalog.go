@@ -36,9 +36,22 @@ type SlashCommand struct {
 type SlashResult struct {
 	Prompt string `json:"prompt,omitempty"`
 	Text   string `json:"text,omitempty"`
-	// Inline takes the place of Prompt. The kit then sets Prompt to its instructions, which
-	// is all that a host needs if it cannot call its own tools.
+	// Inline takes the place of Prompt in a host that can call its own tools. Set Prompt too, for the others.
 	Inline *Inline `json:"inline,omitempty"`
+}
+
+// Inline is a prompt with scripts to run and files to bring in. The plugin does neither.
+// A host that can call its own tools ahead of the model does both, so that its sandbox,
+// approvals, guards and redaction apply.
+type Inline struct {
+	Parts []Part   `json:"parts"`
+	Files []string `json:"files,omitempty"` // or folders; absolute, or relative to the caller's Workspace
+}
+
+// A Part is text, or a bash command whose output belongs in its place.
+type Part struct {
+	Text  string `json:"text"`
+	Shell bool   `json:"shell,omitempty"`
 }
 
 // A Request says where a browser's request came from.

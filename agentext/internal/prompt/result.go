@@ -1,27 +1,25 @@
-package exchange
+package prompt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/dshplugins/dsh-plugins/shared/plugin"
 )
 
-// Inline is a prompt with scripts to run and files to bring in. The plugin does neither.
-// A host that can call its own tools ahead of the model does both, so that its sandbox,
-// approvals, guards and redaction apply. Any other host sends [Inline.Instructions].
-type Inline struct {
-	Parts []Part   `json:"parts"`
-	Files []string `json:"files,omitempty"` // or folders; absolute, or relative to the caller's Workspace
-}
-
-// A Part is text, or a bash command whose output belongs in its place.
-type Part struct {
-	Text  string `json:"text"`
-	Shell bool   `json:"shell,omitempty"`
+// Result returns a message in both forms: for a host that can run its commands and read its files, and for one that cannot.
+func Result(m Message) plugin.SlashResult {
+	result := plugin.SlashResult{Prompt: Instructions(m)}
+	if len(m.Files) > 0 || slices.ContainsFunc(m.Parts, func(p plugin.Part) bool { return p.Shell }) {
+		result.Inline = &m
+	}
+	return result
 }
 
 // Instructions returns the prompt as a message that tells the model to read the files
 // and run the commands first, with its own tools.
-func (in Inline) Instructions() string {
+func Instructions(in Message) string {
 	var steps, body strings.Builder
 	if len(in.Files) > 0 {
 		steps.WriteString("Read these files with your read tool, or list them if they are folders:\n")
