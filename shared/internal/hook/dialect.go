@@ -23,9 +23,8 @@ type Dialect struct {
 	// OwnPrefix is what the agent puts before the names of this plugin's tools.
 	OwnPrefix string
 
-	// Shell is the agent's tool for commands. With RewritesShell, Encode sees each of its calls.
-	Shell         string
-	RewritesShell bool
+	// Rewrites, if set, is a tool of the agent's whose every call Encode must see before it runs.
+	Rewrites string
 	// CommandMark is set if the agent's menu takes no commands. A prompt that starts with it, or
 	// with a slash, and a command's name runs that command.
 	CommandMark string

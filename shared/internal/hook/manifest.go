@@ -43,23 +43,23 @@ func Manifest(program core.Program, d Dialect, offers core.Description, hasTools
 		manifest[event] = []Group{{Matcher: matcher, Hooks: []Handler{handler}}}
 	}
 	guarded, steps := program.FailClosed.With(offers.Guard).Tools, slices.Contains(offers.Events, "step")
-	var watched []string
-	if steps {
-		watched = slices.Clip(offers.Watch.Tools)
+	before, after := guarded, guarded
+	if d.Rewrites != "" {
+		before = slices.Concat(guarded, []string{d.Tools[d.Rewrites]})
 	}
-	before := guarded
-	if d.RewritesShell {
-		before = append(slices.Clip(before), d.Tools[d.Shell])
+	if steps {
+		after = slices.Concat(guarded, offers.Watch.Tools)
 	}
 	if matcher, ok := d.matcher(before, hasTools); ok {
 		add(PreToolUse, matcher, program.AlwaysFailsClosed()) // the agent cannot look for words
 	}
-	if matcher, ok := d.matcher(slices.Concat(guarded, watched), false); program.Redacts {
+	matcher, follows := d.matcher(after, false)
+	if program.Redacts {
 		add(PostToolUse, "", true)
-	} else if ok {
+	} else if follows {
 		add(PostToolUse, matcher, false)
 	}
-	if matcher, ok := d.matcher(slices.Concat(guarded, watched), false); ok && d.Failed == nil {
+	if follows && d.Failed == nil {
 		add(PostToolUseFailure, matcher, false)
 	}
 	events := []string{SessionStart, UserPromptSubmit, SessionEnd}

@@ -17,10 +17,14 @@ const shellTool = "Bash"
 
 // Dialect returns what is peculiar to Codex's hooks.
 func Dialect(program core.Program) hook.Dialect {
+	var rewrites string
+	if program.Redacts || program.OnPath {
+		rewrites = shellTool
+	}
 	return hook.Dialect{
 		Agent: agentid.Codex, Tools: counterparts(), Translate: translate, Failed: failed,
-		OwnPrefix: "mcp__" + regexp.MustCompile(`\W`).ReplaceAllString(program.Name, "_") + "__",
-		Shell:     shellTool, RewritesShell: program.Redacts || program.OnPath,
+		OwnPrefix:   "mcp__" + regexp.MustCompile(`\W`).ReplaceAllString(program.Name, "_") + "__",
+		Rewrites:    rewrites,
 		CommandMark: "$", CallIDKey: "callId", UnlimitedContext: true, PromptByHook: true,
 		CannotAsk: "Codex lets no plugin ask. The person can do this themselves, or allow it in the plugin's config.",
 		NoForms: func(mode string) string {
