@@ -119,7 +119,7 @@ func (t *Tree) update() Found {
 	case t.watch != nil && !trusted:
 		t.watch.close()
 		t.watch, t.watched = nil, false
-	case !t.watched && t.compared >= minWatched: // a process that lasts one call does not get here
+	case !t.watched && t.compared >= minWatched: // never at the first search, which is all that most processes make
 		t.watch, t.watched = newWatcher(), true
 		t.top.each(root, func(_ *folder, path string) { t.watch.add(path) })
 		if _, ok := t.watch.changes(); !ok {

@@ -9,10 +9,10 @@ import (
 
 // keep remembers replaced values until ctx ends, for an agent whose hooks are too short-lived to do so.
 func (h *host) keep(ctx context.Context) {
-	v, err := vault.Open(h.config) // a keeper needs a vault of its own
-	if err != nil || !v.Agent().HookProcesses {
+	if !h.vault.Agent().HookProcesses {
 		return
 	}
+	v, _ := vault.Open(h.config) // a keeper needs a vault of its own; this config has opened one already
 	keeper, err := v.Keep()
 	if err != nil {
 		log.Printf("secrets: a value that is replaced will not stay redacted: %v", err)
