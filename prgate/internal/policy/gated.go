@@ -70,12 +70,11 @@ var otherPipelines = []string{
 	".semaphore/**", ".teamcity/**", "cloudbuild.yaml", "buildspec.yml",
 }
 
-// pipelinePlaces returns [otherPipelines] by their names alone, since to look each up would slow every call.
+// pipelinePlaces returns [otherPipelines] by their names alone, since to look each up would slow every write.
 func (p *Project) pipelinePlaces() []place {
-	places, names := make([]place, len(otherPipelines)), make([]string, len(otherPipelines))
+	places := make([]place, len(otherPipelines))
 	for i, rule := range otherPipelines {
-		names[i] = p.fold.Apply(strings.TrimSuffix(rule, "/**"))
-		places[i] = place{rule: rule, what: "a CI pipeline", names: names[i : i+1 : i+1]}
+		places[i] = place{rule: rule, what: "a CI pipeline", names: []string{p.fold.Apply(strings.TrimSuffix(rule, "/**"))}}
 	}
 	return places
 }
