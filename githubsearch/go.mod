@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-github/v66 v66.0.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101074310-3267b7e1d7c0
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101081653-6e7a72bedb1a
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )

@@ -6,7 +6,7 @@ require (
 	github.com/cli/go-gh/v2 v2.17.0
 	github.com/google/go-github/v66 v66.0.0
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101074310-3267b7e1d7c0
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101081653-6e7a72bedb1a
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/mod v0.43.0
 	golang.org/x/net v0.61.0

@@ -9,7 +9,7 @@ require (
 	github.com/natefinch/atomic v1.0.1
 	github.com/pelletier/go-toml/v2 v2.2.3
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101074310-3267b7e1d7c0
+	github.com/dshplugins/dsh-plugins/shared v0.0.0-20270101081653-6e7a72bedb1a
 	github.com/zricethezav/gitleaks/v8 v8.30.1
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.48.0
